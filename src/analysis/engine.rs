@@ -1,0 +1,125 @@
+//! Owns the predictions, and makes each pass over each set of rows once, when it is first wanted.
+
+use serde::{Deserialize, Serialize};
+
+use super::{curves::Curve, rows::RowQuery};
+use crate::{
+    metrics::{ClassId, Confusion, Convention, Evidence, Figure, Need, Scorer},
+    predictions::{Candidate, Predictions, Rows, WeightKind},
+};
+
+/// Keeps only the rows that have one value of one slice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filter {
+    pub slice: usize,
+    pub value: u16,
+}
+
+#[derive(Default)]
+pub(super) struct Cache {
+    pooled: Option<Evidence>,
+    folds: Vec<Evidence>,
+    pub class_curves: Option<Vec<Curve>>,
+    pub micro_curve: Option<Curve>,
+}
+
+pub struct Analysis {
+    pub(super) predictions: Predictions,
+    pub(super) filter: Option<Filter>,
+    /// The predictions' candidates, after the filter.
+    pub(super) candidates: Vec<Candidate>,
+    pub(super) caches: Vec<Cache>,
+    pub(super) last_listing: Option<(RowQuery, Vec<u32>)>,
+}
+
+/// Counts some of a candidate's rows.
+pub(super) fn count(predictions: &Predictions, candidate: &Candidate, rows: &Rows, are_scored_once: bool) -> Evidence {
+    let confusion = Confusion::count(predictions.classes.count(), &predictions.labels(candidate.column, rows));
+    let counts_are_trials = are_scored_once && predictions.weight_kind() != Some(WeightKind::Case);
+    Evidence { counts_are_trials, ..Evidence::from_counts(confusion) }
+}
+
+/// Makes a pass, unless it has been made or the file cannot give it.
+pub(super) fn measure(
+    predictions: &Predictions,
+    candidate: &Candidate,
+    rows: &Rows,
+    evidence: &mut Evidence,
+    need: Need,
+) {
+    if need != Need::Trials && !evidence.has(need) && predictions.can_give(candidate, need) {
+        evidence.measure(need, &predictions.scored(rows), &predictions.classes);
+    }
+}
+
+impl Analysis {
+    pub fn new(predictions: Predictions) -> Self {
+        let candidates = predictions.candidates.clone();
+        let caches = candidates.iter().map(|_| Cache::default()).collect();
+        Self { predictions, filter: None, candidates, caches, last_listing: None }
+    }
+
+    pub fn predictions(&self) -> &Predictions {
+        &self.predictions
+    }
+
+    pub fn set_filter(&mut self, filter: Option<Filter>) {
+        if filter == self.filter {
+            return;
+        }
+        let narrowed = |candidate: &Candidate| match filter {
+            Some(Filter { slice, value }) => {
+                candidate.filtered(|row| self.predictions.slices[slice].codes[row] == value)
+            }
+            None => candidate.clone(),
+        };
+        self.candidates = self.predictions.candidates.iter().map(narrowed).collect();
+        self.caches.fill_with(Cache::default);
+        (self.filter, self.last_listing) = (filter, None);
+    }
+
+    /// All of a candidate's rows together, with these passes made where the file allows.
+    pub fn pooled(&mut self, candidate: usize, needs: impl IntoIterator<Item = Need>) -> &Evidence {
+        self.pooled_scorer(candidate, needs, Convention::default()).evidence
+    }
+
+    pub fn pooled_scorer(
+        &mut self,
+        candidate: usize,
+        needs: impl IntoIterator<Item = Need>,
+        convention: Convention,
+    ) -> Scorer<'_> {
+        let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
+        let counted = || count(predictions, own, &own.rows, own.design.scores_rows_once());
+        let evidence = self.caches[candidate].pooled.get_or_insert_with(counted);
+        needs.into_iter().for_each(|need| measure(predictions, own, &own.rows, evidence, need));
+        Scorer::new(&predictions.classes, evidence, convention)
+    }
+
+    /// The figure within each of a candidate's resamples; `None` if it has none, or the file cannot give the figure.
+    pub fn fold_values(
+        &mut self,
+        candidate: usize,
+        figure: Figure,
+        convention: Convention,
+    ) -> Option<Vec<Option<f64>>> {
+        let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
+        let cached = &mut self.caches[candidate].folds;
+        cached.extend(own.folds[cached.len()..].iter().map(|fold| count(predictions, own, &fold.rows, true)));
+        let values = own.folds.iter().zip(cached).map(|(fold, evidence)| {
+            measure(predictions, own, &fold.rows, evidence, figure.need());
+            Some(Scorer::new(&predictions.classes, evidence, convention).value(figure)?.number())
+        });
+        values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty())
+    }
+
+    /// The matrix of a two-class model that answers `positive` from this probability up.
+    pub fn at_threshold(&self, candidate: usize, positive: ClassId, threshold: f64) -> Confusion {
+        let (positive, mut counts) = (usize::from(positive), [0.0; 4]);
+        self.predictions.scored(&self.candidates[candidate].rows).for_each(|row| {
+            let predicted = positive ^ usize::from(row.scores[positive] < threshold);
+            counts[2 * row.truth + predicted] += row.weight;
+        });
+        Confusion::from_dense(2, counts)
+    }
+}

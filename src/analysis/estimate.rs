@@ -1,0 +1,220 @@
+//! A candidate's figure with the uncertainty that its design supports.
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::{Analysis, engine};
+use crate::{
+    metrics::{
+        Better, Convention, Figure, Need, Scorer,
+        intervals::{self, Interval},
+    },
+    predictions::{Design, Predictions, Rows, WeightKind},
+};
+
+const MOST_BATCHES: usize = 20;
+const FEWEST_BATCHES: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Basis {
+    /// All of a candidate's rows together.
+    Pooled,
+    /// The mean of the figure within each resample.
+    Resampled,
+}
+
+impl Basis {
+    pub fn title(self) -> &'static str {
+        ["all rows pooled", "mean of resamples"][self as usize]
+    }
+}
+
+/// Over the resamples in which a figure is defined.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub mean: Option<f64>,
+    pub sd: Option<f64>,
+    /// As the tools report it, with no correction for overlapping training sets.
+    pub std_err: Option<f64>,
+    pub n: usize,
+}
+
+impl Summary {
+    pub fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
+        let n = values.clone().count();
+        let mean = (n > 0).then(|| values.clone().sum::<f64>() / n as f64);
+        let squares = |mean: f64| values.map(|value| (value - mean).powi(2)).sum::<f64>();
+        let sd = mean.filter(|_| n > 1).map(|mean| (squares(mean) / (n - 1) as f64).sqrt());
+        Self { mean, sd, std_err: sd.map(|sd| sd / (n as f64).sqrt()), n }
+    }
+
+    /// Nadeau and Bengio's standard error, which allows for folds sharing their training rows.
+    pub fn corrected_std_err(&self, test_to_training: f64) -> Option<f64> {
+        Some(self.sd? * (1.0 / self.n as f64 + test_to_training).sqrt())
+    }
+
+    /// Student's t on this many values.
+    pub(super) fn student(&self) -> Option<StudentsT> {
+        StudentsT::new(0.0, 1.0, self.n.checked_sub(1)? as f64).ok()
+    }
+
+    /// Half the width of a 95% interval with this standard error.
+    pub(super) fn reach(&self, std_err: f64) -> Option<f64> {
+        Some(self.student()?.inverse_cdf(0.975) * std_err)
+    }
+}
+
+/// Where an interval comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Band {
+    Rows,
+    Corrected,
+    Spread,
+}
+
+impl Band {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Rows => "95% interval from the rows",
+            Self::Corrected => "95% interval from the folds, with the Nadeau–Bengio correction",
+            Self::Spread => "spread of the resamples, ± 1 standard deviation",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    /// `None` where it is undefined, or the candidate cannot give it.
+    pub value: Option<f64>,
+    pub interval: Option<(Interval, Band)>,
+    pub summary: Option<Summary>,
+    /// The defined values within resamples.
+    pub points: Vec<f64>,
+}
+
+/// One figure for every candidate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Series {
+    pub figure: Figure,
+    pub basis: Basis,
+    /// How many resamples the file has.
+    pub resamples: usize,
+    pub estimates: Vec<Estimate>,
+}
+
+impl Series {
+    /// Why this candidate's mean is not to be taken at face value, if it is not.
+    pub fn flag(&self, candidate: usize) -> Option<String> {
+        let defined = self.estimates[candidate].summary?.n;
+        (defined < self.resamples).then(|| format!("rests on {defined} of {} resamples", self.resamples))
+    }
+}
+
+/// Deals rows into batches with the same mix of classes. A figure's spread over them gives its standard error.
+pub(super) fn deal(predictions: &Predictions, rows: impl Iterator<Item = usize> + Clone) -> Option<Vec<Vec<usize>>> {
+    let mut seen = vec![0_usize; predictions.classes.count()];
+    rows.clone().for_each(|row| seen[usize::from(predictions.truth[row])] += 1);
+    let batches = seen.iter().copied().filter(|&size| size > 0).min()?.min(MOST_BATCHES);
+    let mut dealt = vec![Vec::new(); batches];
+    for (place, row) in rows.enumerate() {
+        let turn = &mut seen[usize::from(predictions.truth[row])];
+        *turn += 1;
+        dealt[*turn % batches].push(place);
+    }
+    (batches >= FEWEST_BATCHES && predictions.weights.is_none()).then_some(dealt)
+}
+
+/// Keeps an interval inside what the figure can be.
+fn bounded(interval: Interval, figure: Figure, value: f64) -> Interval {
+    let can_be_negative = ["kappa", "mcc", "youden"].iter().any(|stem| figure.metric().id.starts_with(stem));
+    let lowest = if can_be_negative { -1.0 } else { 0.0 };
+    let highest = if figure.metric().better == Better::Lower { f64::INFINITY } else { 1.0 };
+    Interval { lower: interval.lower.max(value.min(lowest)), upper: interval.upper.min(highest) }
+}
+
+impl Analysis {
+    /// The figure on some of a candidate's rows.
+    pub(super) fn value_on(
+        &self,
+        candidate: usize,
+        rows: &Rows,
+        figure: Figure,
+        convention: Convention,
+    ) -> Option<f64> {
+        let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
+        let mut evidence = engine::count(predictions, own, rows, false);
+        engine::measure(predictions, own, rows, &mut evidence, figure.need());
+        Scorer::new(&predictions.classes, &evidence, convention).number(figure)
+    }
+
+    /// For a figure that needs probabilities, which the matrix's cells cannot give an interval.
+    fn batch_interval(&self, candidate: usize, figure: Figure, convention: Convention, value: f64) -> Option<Interval> {
+        let rows: Vec<usize> = self.candidates[candidate].rows.iter().collect();
+        let batches = deal(&self.predictions, rows.iter().copied())?;
+        let batch_value = |batch: &Vec<usize>| {
+            self.value_on(candidate, &batch.iter().map(|&place| rows[place]).collect(), figure, convention)
+        };
+        let summary = Summary::of(batches.iter().map(batch_value).collect::<Option<Vec<_>>>()?.into_iter());
+        Some(bounded(
+            Interval::around(value, summary.reach(summary.std_err.filter(|&error| error > 0.0)?)?),
+            figure,
+            value,
+        ))
+    }
+
+    /// `among` is how many candidates are being given intervals together, or 0 for no intervals from the rows.
+    pub fn estimates(
+        &mut self,
+        candidate: usize,
+        figures: &[Figure],
+        convention: Convention,
+        basis: Basis,
+        among: usize,
+    ) -> Vec<Estimate> {
+        if basis == Basis::Resampled && !self.candidates[candidate].folds.is_empty() {
+            return figures.iter().map(|&figure| self.resampled(candidate, figure, convention)).collect();
+        }
+        let scorer = self.pooled_scorer(candidate, figures.iter().map(|figure| figure.need()), convention);
+        let values: Vec<Option<f64>> = figures.iter().map(|&figure| scorer.number(figure)).collect();
+        let drawn = if among > 0 { intervals::of_figures(&scorer, figures, among) } else { vec![None; figures.len()] };
+        let has_rows =
+            among > 0 && scorer.evidence.counts_are_trials && self.predictions.weight_kind() != Some(WeightKind::Count);
+        let estimates = figures.iter().zip(values).zip(drawn).map(|((&figure, value), drawn)| {
+            let is_batched = has_rows && !matches!(figure.need(), Need::Labels | Need::Trials | Need::Calibration);
+            let batched = || self.batch_interval(candidate, figure, convention, value.filter(|_| is_batched)?);
+            Estimate {
+                value,
+                interval: drawn.or_else(batched).map(|interval| (interval, Band::Rows)),
+                ..Estimate::default()
+            }
+        });
+        estimates.collect()
+    }
+
+    fn resampled(&mut self, candidate: usize, figure: Figure, convention: Convention) -> Estimate {
+        let Some(values) = self.fold_values(candidate, figure, convention) else { return Estimate::default() };
+        let points: Vec<f64> = values.into_iter().flatten().collect();
+        let summary = Summary::of(points.iter().copied());
+        let design: Design = self.candidates[candidate].design;
+        let reach = match design.test_to_training() {
+            Some(ratio) => {
+                summary.corrected_std_err(ratio).and_then(|error| Some((summary.reach(error)?, Band::Corrected)))
+            }
+            None => summary.sd.map(|sd| (sd, Band::Spread)),
+        };
+        let interval = summary
+            .mean
+            .zip(reach)
+            .map(|(mean, (reach, band))| (bounded(Interval::around(mean, reach), figure, mean), band));
+        Estimate { value: summary.mean, interval, summary: Some(summary), points }
+    }
+
+    /// Intervals from the rows are the costly part, so they are made only `with_bands`.
+    pub fn series(&mut self, figure: Figure, convention: Convention, basis: Basis, with_bands: bool) -> Series {
+        let count = self.candidates.len();
+        let among = if with_bands { count } else { 0 };
+        let estimates =
+            (0..count).flat_map(|candidate| self.estimates(candidate, &[figure], convention, basis, among)).collect();
+        Series { figure, basis, resamples: self.predictions.resamples.len(), estimates }
+    }
+}

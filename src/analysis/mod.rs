@@ -1,0 +1,18 @@
+//! Across candidates and resamples: summaries, selection, comparison, explanations and the report.
+
+pub mod comparison;
+pub mod curves;
+pub mod disagreement;
+mod engine;
+mod estimate;
+pub mod gap;
+mod outline;
+mod report;
+pub mod rows;
+pub mod selection;
+pub mod slices;
+pub mod working;
+
+pub use engine::{Analysis, Filter};
+pub use estimate::{Band, Basis, Estimate, Series, Summary};
+pub use outline::{CandidateOutline, Outline};

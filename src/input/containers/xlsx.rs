@@ -1,0 +1,81 @@
+//! An Excel workbook. Every row stays on the row where it was.
+
+use std::io::{Read, Seek, Write};
+
+use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+
+use super::{AnyError, csv_writer};
+use crate::input::{limits, roles::names_labels};
+
+fn text_of(value: &DataRef) -> String {
+    match value {
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => number.to_string(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::SharedString(text) => (*text).to_owned(),
+        DataRef::Bool(value) => value.to_string(),
+        DataRef::DateTime(date) => date.to_string(),
+        DataRef::Error(_) | DataRef::Empty => String::new(),
+    }
+}
+
+/// Calls `visit` on each row, empty ones too, until it returns false.
+///
+/// calamine's ranges are dense, so one stray cell in a far corner would take gigabytes; its cell reader does not.
+fn for_each_row<R: Read + Seek>(
+    workbook: &mut Xlsx<R>,
+    sheet: &str,
+    mut visit: impl FnMut(&mut Vec<String>) -> Result<bool, AnyError>,
+) -> Result<(), AnyError> {
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    let (mut row, mut row_index) = (Vec::new(), 0);
+    while let Some(cell) = cells.next_cell()? {
+        let ((own_row, column), text) = (cell.get_position(), text_of(cell.get_value()));
+        if own_row as usize > limits::ROWS || column as usize > limits::CLASSES {
+            return Err("a cell lies outside the sheet".into());
+        }
+        while !text.is_empty() && row_index < own_row {
+            if !visit(&mut row)? {
+                return Ok(());
+            }
+            row.clear();
+            row_index += 1;
+        }
+        if !text.is_empty() {
+            row.resize(row.len().max(column as usize + 1), String::new());
+            row[column as usize] = text;
+        }
+    }
+    visit(&mut row).map(drop)
+}
+
+pub fn to_csv(xlsx: impl Read + Seek, text: impl Write) -> Result<(), AnyError> {
+    let mut workbook = Xlsx::new(xlsx)?;
+    let visible = workbook
+        .sheets_metadata()
+        .iter()
+        .filter(|sheet| sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet);
+    let sheets: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
+    // A cover sheet or notes may come first, so the sheet is chosen by what its first rows hold.
+    let mut best: Option<((bool, usize), &String, usize)> = None;
+    for sheet in &sheets {
+        let (mut rows, mut names, mut width) = (0, 0, 0);
+        for_each_row(&mut workbook, sheet, |row| {
+            names = names.max(row.iter().filter(|cell| names_labels(cell)).count().min(2));
+            (rows, width) = (rows + 1, width.max(row.len()));
+            Ok(rows < 60)
+        })?;
+        let merit = (width > 1, names);
+        if best.is_none_or(|(known, ..)| merit > known) {
+            best = Some((merit, sheet, width));
+        }
+    }
+    let (_, sheet, width) = best.ok_or("it has no visible sheet")?;
+    let mut writer = csv_writer(text);
+    for_each_row(&mut workbook, sheet, |row| {
+        row.resize(row.len().max(width).max(2), String::new());
+        writer.write_record(row.iter())?;
+        Ok(true)
+    })?;
+    Ok(writer.flush()?)
+}

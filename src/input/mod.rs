@@ -1,0 +1,27 @@
+//! Bytes to [`Predictions`](crate::predictions::Predictions): containers, then columns and their roles, then labels.
+//!
+//! Every container is first unpacked to delimited text, so there is one reader. The first rows decide the columns'
+//! roles, [`scan`] reads the rest, and what needs the whole file (classes, parameters, resampling) is settled last.
+
+pub mod containers;
+mod head;
+mod label;
+pub mod limits;
+mod load;
+mod matrix;
+#[cfg(not(target_arch = "wasm32"))]
+mod memory;
+mod origin;
+mod refusal;
+mod roles;
+pub mod scan;
+mod settle;
+mod text;
+pub mod vocabulary;
+
+pub use load::{Options, Reading, Source, load};
+#[cfg(not(target_arch = "wasm32"))]
+pub use memory::{Memory, read};
+pub use origin::{Numbering, Origin};
+pub use refusal::{Alternative, Notice, Refusal, Remedy};
+pub use roles::{Column, Role, Sheet};

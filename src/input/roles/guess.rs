@@ -1,0 +1,217 @@
+//! The first reading of a file's columns.
+
+use itertools::Itertools;
+
+use super::{
+    Column, Role, labels,
+    profile::{Profile, mostly},
+    scores,
+};
+use crate::{
+    input::{
+        Options, Refusal, Remedy,
+        head::{Head, column_name},
+        vocabulary::Meaning,
+    },
+    wording::{list, quoted},
+};
+
+pub struct Guess<'a> {
+    head: &'a Head,
+    pub profiles: &'a [Profile<'a>],
+    pub roles: Vec<Role>,
+    pub are_predictions_given: bool,
+    doubts: Vec<String>,
+}
+
+impl Guess<'_> {
+    pub fn assign(&mut self, column: usize, role: Role) {
+        self.roles[column] = role;
+    }
+
+    pub fn first(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|&other| other == role)
+    }
+
+    pub fn free(&self) -> Vec<usize> {
+        self.roles.iter().positions(|&role| role == Role::Undecided).collect()
+    }
+
+    pub fn score_columns(&self) -> Vec<usize> {
+        self.roles.iter().positions(|role| role.is_score()).collect()
+    }
+
+    pub fn name(&self, column: usize) -> String {
+        column_name(&self.head.headers, column)
+    }
+
+    /// Records that another reading is as plausible as the one made.
+    pub fn doubt(&mut self, doubt: String) {
+        self.doubts.push(doubt);
+    }
+
+    fn assign_asked(&mut self, options: &Options) -> Result<(), Refusal> {
+        let predictions = options.predictions.iter().map(|name| (name, Role::Prediction));
+        let asked = options.truth.iter().map(|name| (name, Role::Truth)).chain(predictions);
+        for (name, role) in asked.chain(options.model.iter().map(|name| (name, Role::Model))) {
+            let column = (0..self.roles.len()).find(|&column| self.name(column) == *name).ok_or_else(|| {
+                let known = list((0..self.roles.len()).map(|column| quoted(&self.name(column))), 12);
+                Refusal::with(
+                    Remedy::ChooseColumns,
+                    format!("No column is named {}. The file has {known}.", quoted(name)),
+                )
+            })?;
+            self.assign(column, role);
+        }
+        Ok(())
+    }
+
+    /// Resamples, named parameters and weights. They go first, since their small numbers can pass for labels.
+    fn assign_design(&mut self) {
+        let is_tidymodels = self.profiles.iter().any(|profile| profile.header.starts_with(".pred"));
+        for column in self.free() {
+            let profile = &self.profiles[column];
+            let names_resamples = mostly(
+                profile.cells.iter().map(|cell| Meaning::Resample.occurs_in(&crate::input::vocabulary::words(cell))),
+            );
+            let is_tidymodels_id =
+                is_tidymodels && profile.numbers.is_none() && profile.distinct.len() * 2 <= profile.cells.len();
+            let role = match () {
+                () if profile.words.len() > 1
+                    && matches!(profile.words[0].as_str(), "param" | "params")
+                    && !profile.mentions(Meaning::Resample) =>
+                {
+                    Role::Parameter
+                }
+                () if profile.is_fractional && !profile.is(Meaning::Weight) => continue,
+                () if profile.mentions(Meaning::Resample)
+                    && !profile.header.starts_with(".pred")
+                    && !profile.key.starts_with("prob") =>
+                {
+                    Role::Resample
+                }
+                () if profile.is(Meaning::MaybeResample) && (profile.numbers.is_some() || names_resamples) => {
+                    Role::Resample
+                }
+                () if matches!(profile.key.as_str(), "id" | "id2") && (names_resamples || is_tidymodels_id) => {
+                    Role::Resample
+                }
+                () if profile.is(Meaning::Weight) && self.first(Role::Weight).is_none() => Role::Weight,
+                () => continue,
+            };
+            self.assign(column, role);
+        }
+    }
+
+    fn assign_row_id(&mut self) {
+        let rank = |&column: &usize| {
+            let profile = &self.profiles[column];
+            let is_index = column == 0 && self.head.has_header && profile.header.is_empty();
+            let weak = Meaning::MaybeRowId.rank(&profile.key).or(is_index.then_some(100));
+            // A bare `row` may be a row of seats or of plants; tidymodels writes `.row`.
+            let is_sure = profile.is(Meaning::RowId) && (profile.key != "row" || profile.header.starts_with('.'));
+            let rank = if profile.is(Meaning::RowId) { Some(0) } else { weak.map(|rank| rank + 1) };
+            Some((!is_sure, rank.filter(|_| !profile.is_fractional)?, column))
+        };
+        if let Some((is_unsure, _, column)) = self.free().iter().filter_map(rank).min() {
+            self.assign(column, if is_unsure { Role::MaybeRowId } else { Role::RowId });
+        }
+    }
+
+    /// `n` is nitrogen in one file and `frequency` a pitch in the next.
+    fn assign_count(&mut self) {
+        let named = self.free().into_iter().find(|&column| self.profiles[column].is(Meaning::Count));
+        let Some(column) = named.filter(|_| self.first(Role::Weight).is_none()) else { return };
+        let is_measurement =
+            |other: usize| self.roles[other] == Role::Undecided && self.profiles[other].numbers.is_some();
+        let keys = (0..self.roles.len())
+            .filter(|&other| other != column && !is_measurement(other) && self.roles[other] != Role::MaybeRowId)
+            .collect_vec();
+        let is_grouped = self.head.rows.iter().map(|row| keys.iter().map(|&key| &row[key]).collect_vec()).all_unique();
+        let features = self.free().into_iter().filter(|&other| {
+            other != column
+                && is_measurement(other)
+                && !crate::input::vocabulary::is_known_parameter(self.profiles[other].header)
+        });
+        let has_features = features.count() > 0;
+        let profile = &self.profiles[column];
+        if has_features && (profile.is_fractional || profile.numbers.is_none()) {
+            return;
+        }
+        if has_features && (!is_grouped || !self.score_columns().is_empty()) {
+            self.doubt(format!(
+                "{} could count the examples that each row stands for, or be a feature.",
+                quoted(profile.header)
+            ));
+            return;
+        }
+        self.assign(column, Role::Count);
+    }
+
+    fn refusal(&self) -> Option<Refusal> {
+        let truth = self.first(Role::Truth).map(|column| &self.profiles[column]);
+        let has_answers = self.first(Role::Prediction).is_some() || !self.score_columns().is_empty();
+        let finished = self
+            .profiles
+            .iter()
+            .find(|profile| profile.is(Meaning::FinishedScore) || profile.key.starts_with("meantest"));
+        if let Some(finished) = finished.filter(|_| truth.is_none() || !has_answers) {
+            return Some(Refusal::with(
+                Remedy::SavePredictions,
+                format!(
+                    "This is a table of finished scores (it has a column {}), not of predictions. Save each row's \
+                     truth and prediction instead.",
+                    quoted(finished.header)
+                ),
+            ));
+        }
+        let is_continuous = |profile: &&Profile| {
+            profile.is_fractional
+                && profile.labels.len().min(1) * profile.cells.len() < profile.cells.iter().unique().count() * 2
+        };
+        let named = |meaning: Meaning| {
+            self.free()
+                .into_iter()
+                .map(|column| &self.profiles[column])
+                .find(|profile| profile.mentions(meaning) && is_continuous(profile))
+        };
+        let continuous = truth.filter(is_continuous).or(named(Meaning::Prediction).filter(|_| !has_answers));
+        if let Some(profile) = continuous {
+            return Some(Refusal::with(
+                Remedy::ChooseColumns,
+                format!(
+                    "Column {} holds continuous values, so this looks like a regression. Classlens judges \
+                     classifiers: open a file of classes, or choose other columns.",
+                    quoted(profile.header)
+                ),
+            ));
+        }
+        let doubts = self.doubts.join(" ");
+        (!doubts.is_empty())
+            .then(|| Refusal::with(Remedy::ChooseColumns, format!("{doubts} Check the columns and confirm.")))
+    }
+}
+
+/// Each column's role, and what stands in the way of using them, if anything does.
+pub fn guess(head: &Head, options: &Options) -> (Vec<Column>, Option<Refusal>) {
+    let profiles = Profile::all(head);
+    let mut guess = Guess {
+        head,
+        profiles: &profiles,
+        roles: vec![Role::Undecided; profiles.len()],
+        are_predictions_given: !options.predictions.is_empty(),
+        doubts: Vec::new(),
+    };
+    let unknown_column = guess.assign_asked(options).err();
+    labels::assign_named(&mut guess);
+    guess.assign_design();
+    guess.assign_row_id();
+    let seen = labels::labels_seen(&guess);
+    if let Some(found) = scores::find(&profiles, &guess.free(), &seen) {
+        found.columns.into_iter().for_each(|column| guess.assign(column, found.role));
+    }
+    labels::assign_by_contents(&mut guess, &seen);
+    guess.assign_count();
+    let refusal = unknown_column.or_else(|| guess.refusal());
+    (guess.roles.into_iter().map(Column::from).collect(), refusal)
+}

@@ -1,0 +1,99 @@
+//! From roles to what a reader does with each column.
+
+use itertools::Itertools;
+
+use super::{
+    Role, Sheet,
+    profile::{Profile, mostly},
+    scores::{score_rows, sum_to},
+};
+use crate::{
+    input::{
+        Refusal, Remedy,
+        head::Head,
+        limits,
+        scan::{Action, Plan, Scale},
+    },
+    wording::{list, quoted},
+};
+
+/// What is wrong with these roles, if they cannot be scored.
+fn objection(sheet: &Sheet) -> Option<String> {
+    let count = |roles: &[Role]| sheet.columns.iter().filter(|column| roles.contains(&column.role)).count();
+    let columns = || list(sheet.headers.iter().map(|header| quoted(header)), 8);
+    let kinds = [Role::Probability, Role::Logit, Role::TopScore].iter().filter(|&&role| count(&[role]) > 0).count();
+    Some(match () {
+        () if sheet.columns.len() < 2 => {
+            "The file has one column, and needs at least the truth and the prediction. Separate them with commas, \
+             semicolons or tabs."
+                .to_owned()
+        }
+        () if count(&[Role::Truth]) == 0 => format!(
+            "No column holds the truth: the file has {}. Choose the column of true classes, or add one named “truth”.",
+            columns()
+        ),
+        () if count(&[Role::Truth]) > 1 => "Only one column can be the truth.".to_owned(),
+        () if count(&[Role::Prediction, Role::Probability, Role::Logit]) == 0 => format!(
+            "No column holds predictions or probabilities: the file has {}. Choose one, or add one named “prediction”.",
+            columns()
+        ),
+        () if kinds > 1 => "Use probabilities, logits or a top score, not a mixture.".to_owned(),
+        () if count(&[Role::TopScore]) > 1 => "Only one column can be the top score.".to_owned(),
+        () if count(&[Role::Weight, Role::Count]) > 1 => "Only one column can be a case weight or a count.".to_owned(),
+        () if count(&[Role::RowId]) > 1 => "Only one column can be the row id.".to_owned(),
+        () => return None,
+    })
+}
+
+pub fn plan(head: &Head, sheet: &Sheet, file_bytes: u64) -> Result<Plan, Refusal> {
+    if let Some(objection) = objection(sheet) {
+        return Err(Refusal::with(Remedy::ChooseColumns, objection));
+    }
+    let score_columns = sheet.columns.iter().positions(|column| column.role.is_score()).collect_vec();
+    let profiles = Profile::all(head);
+    let list_length = score_columns.iter().exactly_one().ok().and_then(|&column| profiles[column].list_length());
+    let score_width = list_length.unwrap_or(score_columns.len());
+    if score_width > limits::CLASSES {
+        return Err(Refusal::too_many_classes());
+    }
+    let rows = score_rows(&profiles, &score_columns);
+    let is_lone_percent = score_width == 1 && mostly(rows.iter().flatten().map(|&score| score > 1.0 && score <= 100.0));
+    let scale = match () {
+        () if sheet.with_role(Role::Logit).next().is_some() => Scale::Logit,
+        () if is_lone_percent || sum_to(&rows, 100.0) => Scale::Percent,
+        () => Scale::Probability,
+    };
+
+    let has_sure_id = sheet.with_role(Role::RowId).next().is_some();
+    let mut slots = 0..u16::MAX;
+    let actions = sheet.columns.iter().zip(&profiles).map(|(column, profile)| match column.role {
+        Role::Truth | Role::Prediction | Role::Resample | Role::Parameter | Role::Model => {
+            slots.next().map_or(Action::Skip, Action::Code)
+        }
+        Role::Probability | Role::Logit | Role::TopScore if list_length.is_some() => Action::ScoreList,
+        Role::Probability | Role::Logit | Role::TopScore => Action::Score,
+        Role::MaybeRowId if has_sure_id => Action::Skip,
+        Role::RowId | Role::MaybeRowId => Action::Id,
+        Role::Weight => Action::Weight,
+        Role::Count => Action::Count,
+        Role::Feature | Role::Undecided if is_measurement(profile) || slots.start > 500 => Action::Skip,
+        Role::Feature | Role::Undecided => slots.next().map_or(Action::Skip, Action::Spare),
+    });
+    Ok(Plan {
+        dialect: head.dialect,
+        actions: actions.collect(),
+        score_width,
+        scale,
+        header_line: head.header_line.clone(),
+        typical_row_bytes: head.typical_row_bytes,
+        file_bytes,
+    })
+}
+
+/// A parameter can change with every row too, when a file lists all settings for one example and then the next. So
+/// only a known parameter's name saves a column that never repeats itself.
+fn is_measurement(profile: &Profile) -> bool {
+    profile.cells.len() > limits::SLICE_VALUES
+        && profile.cells.iter().all_unique()
+        && !crate::input::vocabulary::is_known_parameter(profile.header)
+}

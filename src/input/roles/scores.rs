@@ -1,0 +1,222 @@
+//! Finding the columns of probabilities, by their names and by whether they add up.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::{
+    Role,
+    profile::{Profile, mostly},
+};
+use crate::input::{label::LabelFinder, scan::number, vocabulary::Meaning};
+
+pub struct ScoreColumns {
+    pub columns: Vec<usize>,
+    pub role: Role,
+}
+
+/// The numbers that these columns give in each of the first rows that has them all.
+pub fn score_rows(profiles: &[Profile], columns: &[usize]) -> Vec<Vec<f64>> {
+    let Some(first) = columns.first().map(|&column| &profiles[column]) else { return Vec::new() };
+    let row = |row: usize| -> Vec<f64> {
+        if first.numbers.is_none() {
+            return number::list_items(first.cells[row])
+                .map(|item| number::any(item, b'.').unwrap_or(f64::NAN))
+                .collect();
+        }
+        columns
+            .iter()
+            .map(|&column| profiles[column].numbers.as_ref().map_or(f64::NAN, |numbers| numbers[row]))
+            .collect()
+    };
+    (0..first.cells.len()).map(row).collect()
+}
+
+fn complete(rows: &[Vec<f64>]) -> impl Iterator<Item = &Vec<f64>> {
+    rows.iter().filter(|row| !row.is_empty() && !row.iter().any(|score| score.is_nan()))
+}
+
+pub fn sum_to(rows: &[Vec<f64>], total: f64) -> bool {
+    mostly(
+        complete(rows)
+            .map(|row| row.iter().all(|&score| score >= 0.0) && (row.iter().sum::<f64>() / total - 1.0).abs() < 0.03),
+    )
+}
+
+fn are_within_one(rows: &[Vec<f64>]) -> bool {
+    mostly(complete(rows).map(|row| row.iter().all(|score| (0.0..=1.0).contains(score))))
+}
+
+/// Columns that share the words up to a probability word (`prob_a`), or from one on (`a_prob`).
+fn named_groups(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
+    let mut groups: IndexMap<(bool, &[String]), Vec<usize>, foldhash::fast::FixedState> = IndexMap::default();
+    for &column in free {
+        let words = &profiles[column].words;
+        for at in words.iter().positions(|word| Meaning::Probability.has(word) || Meaning::Logit.has(word)) {
+            // Punctuation alone can name a class: `prob_+`.
+            if at + 1 < words.len() || !profiles[column].header.ends_with(char::is_alphanumeric) {
+                groups.entry((true, &words[..=at])).or_default().push(column);
+            }
+            if at > 0 {
+                groups.entry((false, &words[at..])).or_default().push(column);
+            }
+        }
+    }
+    groups.into_values().collect()
+}
+
+/// Runs of neighbouring columns whose rows add up to 1 or to 100.
+fn summing_runs(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
+    let mut runs = Vec::new();
+    for total in [1.0, 100.0] {
+        let fitting = free.iter().copied().filter(|&column| profiles[column].is_within(total)).collect_vec();
+        for block in fitting.chunk_by(|a, b| a + 1 == *b) {
+            let means = block.iter().map(|&column| {
+                let numbers = profiles[column].given_numbers();
+                numbers.clone().sum::<f64>() / numbers.count() as f64
+            });
+            let sums = [0.0]
+                .into_iter()
+                .chain(means)
+                .scan(0.0, |sum, mean| Some(*sum + mean).inspect(|next| *sum = *next))
+                .collect_vec();
+            let mut covered = 0;
+            for start in 0..block.len() {
+                // Of the ends that come equally near, the furthest: a class may have nothing in the first rows.
+                let miss = |end: usize| ((sums[end] - sums[start]) / total - 1.0).abs();
+                let next = sums.partition_point(|sum| sum - sums[start] <= total * (1.0 + 1e-4));
+                let end = [next.min(block.len()), next - 1]
+                    .into_iter()
+                    .min_by(|&a, &b| miss(a).total_cmp(&miss(b)))
+                    .unwrap_or(0);
+                let end = if miss(next - 1) < 1e-4 { next - 1 } else { end };
+                if start >= covered
+                    && end > start + 1
+                    && miss(end) < 0.03
+                    && sum_to(&score_rows(profiles, &block[start..end]), total)
+                {
+                    runs.push(block[start..end].to_vec());
+                    covered = end;
+                }
+            }
+        }
+    }
+    runs
+}
+
+/// `free` are the columns with no role yet, and `labels` are the labels seen in the first rows.
+pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Option<ScoreColumns> {
+    let numeric = free.iter().copied().filter(|&column| profiles[column].numbers.is_some()).collect_vec();
+    let bare = numeric.iter().copied().filter(|&column| labels.find(profiles[column].header).is_some()).collect_vec();
+    // The first model of a file may have no probabilities, so empty columns count when they are named like them.
+    let numeric_or_empty = free
+        .iter()
+        .copied()
+        .filter(|&column| profiles[column].numbers.is_some() || profiles[column].is_empty())
+        .collect_vec();
+    let named = named_groups(profiles, &numeric_or_empty);
+    let runs = if named.iter().any(|group| group.len() * 2 > numeric.len().max(50)) {
+        Vec::new()
+    } else {
+        summing_runs(profiles, &numeric)
+    };
+    let groups =
+        named.into_iter().map(|group| (true, group)).chain(runs.into_iter().chain([bare]).map(|group| (false, group)));
+    let judged = groups
+        .filter(|(_, group)| group.len() > 1)
+        .filter_map(|(is_named, group)| judge(profiles, group, is_named, labels));
+    let best = judged.rev().max_by_key(|(merit, _)| *merit).map(|(_, found)| found);
+    best.or_else(|| list(profiles, free)).or_else(|| lone(profiles, &numeric, labels))
+}
+
+type Merit = (bool, bool, bool, usize);
+
+fn judge(
+    profiles: &[Profile],
+    mut columns: Vec<usize>,
+    is_named: bool,
+    labels: &LabelFinder,
+) -> Option<(Merit, ScoreColumns)> {
+    // `prediction_score` beside `prediction_score_a`, or `prob_max` beside `prob_a`, is no class.
+    columns.retain(|&column| {
+        let last = profiles[column].words.last().map_or("", String::as_str);
+        labels.find(last).is_some()
+            || !matches!(last, "max" | "top" | "true" | "pred" | "label" | "score" | "prob" | "proba")
+    });
+    let first = &profiles[*columns.first()?];
+    let rows = score_rows(profiles, &columns);
+    let headers = columns.iter().map(|&column| profiles[column].header).collect_vec();
+    let has_class_names = labels.match_headers(&headers).iter().any(|(_, label)| label.is_some());
+    let adds_up = sum_to(&rows, 1.0) || sum_to(&rows, 100.0);
+    let is_fractional = columns.iter().any(|&column| profiles[column].is_fractional);
+    let is_unnamed = headers[1..].iter().all(|header| header.is_empty());
+    // `pred_svm` and `pred_tree` are more likely labels, and `score_1` and `score_2` features.
+    let is_plainly_named = first.words.iter().any(|word| word.starts_with("prob") || word == "softmax");
+    let says_logit = first.mentions(Meaning::Logit) || first.key.contains("logp");
+    let role = match () {
+        () if first.mentions(Meaning::Truth) && !is_fractional && !is_named => return None,
+        () if is_named && says_logit && !adds_up => Role::Logit,
+        () if adds_up && (has_class_names || is_plainly_named || (is_fractional && (is_named || is_unnamed))) => {
+            Role::Probability
+        }
+        () if is_named && has_class_names && is_fractional && !is_plainly_named && !are_within_one(&rows) => {
+            Role::Logit
+        }
+        () if is_plainly_named
+            || (has_class_names
+                && is_fractional
+                && are_within_one(&rows)
+                && (is_named || labels.find(first.header).is_some())) =>
+        {
+            Role::Probability
+        }
+        () if has_class_names && first.header.starts_with(".pred_") => Role::Probability,
+        () => return None,
+    };
+    (columns.len() > 1).then_some((
+        (has_class_names, role == Role::Probability, is_named || adds_up, columns.len()),
+        ScoreColumns { columns, role },
+    ))
+}
+
+fn list(profiles: &[Profile], free: &[usize]) -> Option<ScoreColumns> {
+    let lists = free.iter().filter(|&&column| profiles[column].list_length().is_some());
+    let judged = lists.filter_map(|&column| {
+        let (profile, rows) = (&profiles[column], score_rows(profiles, &[column]));
+        let is_fractional = rows.iter().flatten().any(|score| score.fract() != 0.0);
+        let is_named = profile.mentions(Meaning::Probability) || profile.mentions(Meaning::MaybePrediction);
+        let role = match () {
+            () if (sum_to(&rows, 1.0) || sum_to(&rows, 100.0)) && (is_named || is_fractional) => Role::Probability,
+            () if profile.mentions(Meaning::Logit) => Role::Logit,
+            () if is_named && is_fractional && are_within_one(&rows) => Role::Probability,
+            () if is_named && is_fractional => Role::Logit,
+            () => return None,
+        };
+        Some(ScoreColumns { columns: vec![column], role })
+    });
+    judged.min_by_key(|found| found.role != Role::Probability)
+}
+
+/// One column: a class's probability, or the top score. The whole file tells which.
+fn lone(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Option<ScoreColumns> {
+    let merit = |&column: &usize| {
+        let profile = &profiles[column];
+        let is_probability = profile.words.iter().any(|word| word.starts_with("prob"));
+        let is_sure = is_probability || profile.key.contains("confidence");
+        let names_class = profile.words.len() > 1 && labels.match_headers(&[profile.header])[0].1.is_some();
+        let fits =
+            profile.is_within(1.0) && (profile.is_fractional || is_sure) || (is_sure && profile.is_within(100.0));
+        let is_plain = |word: &String| {
+            [Meaning::Probability, Meaning::Filler, Meaning::Prediction].iter().any(|meaning| meaning.has(word))
+                || matches!(word.as_str(), "max" | "top" | "1" | "pos" | "positive" | "model" | "hat")
+        };
+        let is_named =
+            is_sure || profile.mentions(Meaning::Probability) && (names_class || profile.words.iter().all(is_plain));
+        (fits && is_named && !profile.mentions(Meaning::Truth) || fits && names_class && is_named).then_some((
+            names_class,
+            is_sure,
+            profile.mentions(Meaning::TopScore),
+        ))
+    };
+    let column = numeric.iter().rev().filter(|column| merit(column).is_some()).max_by_key(|column| merit(column))?;
+    Some(ScoreColumns { columns: vec![*column], role: Role::Probability })
+}

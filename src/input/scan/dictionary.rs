@@ -1,0 +1,60 @@
+//! Gives each distinct text a small code.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
+const CACHE_BITS: u32 = 10;
+
+/// For each length, the bits of a 16-byte window that belong to a text so long.
+const MASKS: [[u64; 2]; 16] = {
+    let mut masks = [[0; 2]; 16];
+    let mut length = 0;
+    while length < 16 {
+        let mask = (1_u128 << (8 * length)) - 1;
+        masks[length] = [mask as u64, (mask >> 64) as u64];
+        length += 1;
+    }
+    masks
+};
+
+pub struct Dictionary {
+    values: IndexSet<Vec<u8>, FixedState>,
+    /// Short texts seen lately, each packed with its length into two words. It spares nearly every hash lookup.
+    cache: Box<[([u64; 2], u16); 1 << CACHE_BITS]>,
+    capacity: usize,
+}
+
+impl Dictionary {
+    pub fn new(capacity: usize) -> Self {
+        Self { values: IndexSet::default(), cache: Box::new([([u64::MAX; 2], 0); 1 << CACHE_BITS]), capacity }
+    }
+
+    /// `None` when the dictionary is full.
+    #[inline(never)]
+    pub fn code(&mut self, text: &[u8]) -> Option<u16> {
+        let known = self.values.get_index_of(text);
+        let new = || (self.values.len() < self.capacity).then(|| self.values.insert_full(text.to_vec()).0);
+        known.or_else(new).map(|code| code as u16)
+    }
+
+    /// [`Self::code`] for the first `length` bytes of the window, which must be fewer than 16.
+    #[inline(always)]
+    pub fn code_of_short(&mut self, window: &[u8; 16], length: usize) -> Option<u16> {
+        let (words, mask) = (window.as_chunks::<8>().0, MASKS[length & 15]);
+        let key =
+            [u64::from_le_bytes(words[0]) & mask[0], u64::from_le_bytes(words[1]) & mask[1] | (length as u64) << 56];
+        let slot =
+            ((key[0] ^ key[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
+        let (cached, code) = self.cache[slot];
+        if (cached[0] ^ key[0]) | (cached[1] ^ key[1]) == 0 {
+            return Some(code);
+        }
+        let code = self.code(&window[..length])?;
+        self.cache[slot] = (key, code);
+        Some(code)
+    }
+
+    pub fn into_values(self) -> Vec<Vec<u8>> {
+        self.values.into_iter().collect()
+    }
+}

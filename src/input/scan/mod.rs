@@ -1,0 +1,22 @@
+//! Delimited text to columns, as fast as it can be read.
+//!
+//! A file is cut into pieces that any number of readers scan at once. A reader cannot know whether its piece opens
+//! inside a quoted cell, so it assumes not, and starts at the first line break. [`Table`] checks that each piece
+//! starts where the one before it ended, and has it read again from there if not. So the cuts never change a result.
+//!
+//! Nothing here does I/O: a [`PieceReader`] says which bytes it wants and is fed them.
+
+mod dictionary;
+mod fault;
+mod fields;
+pub mod number;
+mod piece;
+mod plan;
+mod record;
+mod table;
+
+pub use fault::{Fault, Problem};
+pub use fields::{Record, Records};
+pub use piece::{Anchor, Coded, Extent, Piece, PieceReader};
+pub use plan::{Action, Dialect, Plan, Scale};
+pub use table::Table;

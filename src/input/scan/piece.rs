@@ -1,0 +1,263 @@
+//! One stretch of a file, read into columns.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Fault, Plan, Problem,
+    fields::{self, Lines, PADDING, Stop},
+    record::{Coder, RowReader},
+};
+use crate::input::limits;
+
+/// Bytes fetched beyond a piece's end, for the row that straddles it.
+const OVERRUN: u64 = 64 * 1024;
+/// Showing a row again means reading from the anchor before it.
+const BYTES_BETWEEN_ANCHORS: usize = 16 * 1024;
+
+/// A piece holds the rows whose first byte is in this range.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    pub bytes: Range<u64>,
+    /// Whether a row is known to start at the first byte.
+    pub starts_a_row: bool,
+}
+
+/// A column as its distinct values, in order of appearance, and each row's place among them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coded {
+    pub values: Vec<Vec<u8>>,
+    pub codes: Vec<u16>,
+}
+
+/// Where a row is in the file. The rows up to the next anchor are on consecutive lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub row: usize,
+    pub line: u64,
+    pub offset: u64,
+}
+
+/// The rows whose probabilities do not sum to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OffSums {
+    pub rows: usize,
+    pub furthest: f64,
+}
+
+impl OffSums {
+    #[inline(never)]
+    pub fn note(&mut self, sum: f64) {
+        self.add(Self { rows: 1, furthest: sum });
+    }
+
+    pub fn add(&mut self, other: Self) {
+        if other.rows > 0 && (self.rows == 0 || (other.furthest - 1.0).abs() > (self.furthest - 1.0).abs()) {
+            self.furthest = other.furthest;
+        }
+        self.rows += other.rows;
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Piece {
+    /// From its first row's first byte to the next piece's.
+    pub bytes: Range<u64>,
+    pub lines: u64,
+    pub rows: usize,
+    /// `None` for a spare column that was dropped.
+    pub coded: Vec<Option<Coded>>,
+    pub scores: Vec<f64>,
+    /// The first of each row's largest scores.
+    pub top_columns: Vec<u16>,
+    pub rows_without_scores: usize,
+    pub sums: OffSums,
+    pub weights: Vec<f64>,
+    pub ids: Vec<u64>,
+    pub anchors: Vec<Anchor>,
+    pub fault: Option<Fault>,
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    /// Passing over the end of a row that belongs to the piece before.
+    FindingLineBreak,
+    FindingFirstRow,
+    Reading,
+    Done,
+}
+
+pub struct PieceReader<'a> {
+    plan: &'a Plan,
+    end: u64,
+    stage: Stage,
+    /// Bytes fed and not yet read are `buffer[..filled]`.
+    buffer: Vec<u8>,
+    filled: usize,
+    buffer_offset: u64,
+    piece: Piece,
+    coders: Vec<Coder>,
+}
+
+impl<'a> PieceReader<'a> {
+    pub fn new(plan: &'a Plan, extent: &Extent) -> Self {
+        let rows = plan.room_for(extent.bytes.end.saturating_sub(extent.bytes.start));
+        let piece = Piece {
+            bytes: plan.file_bytes..plan.file_bytes,
+            scores: Vec::with_capacity(rows * plan.score_width),
+            top_columns: Vec::with_capacity(rows * plan.score_width.min(1)),
+            ..Piece::default()
+        };
+        Self {
+            plan,
+            end: extent.bytes.end,
+            stage: if extent.starts_a_row { Stage::FindingFirstRow } else { Stage::FindingLineBreak },
+            buffer: Vec::new(),
+            filled: 0,
+            buffer_offset: extent.bytes.start - u64::from(!extent.starts_a_row),
+            piece,
+            coders: Coder::for_plan(plan, rows),
+        }
+    }
+
+    /// The bytes to feed next, in order. Feeding may stop as soon as this is `None`.
+    pub fn wanted(&self) -> Option<Range<u64>> {
+        let start = self.buffer_offset + self.filled as u64;
+        let end = (self.end.max(start) + OVERRUN.max(self.filled as u64)).min(self.plan.file_bytes);
+        (self.stage != Stage::Done && start < end).then_some(start..end)
+    }
+
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.feed_with(bytes.len(), |room| room.copy_from_slice(bytes));
+    }
+
+    /// [`Self::feed`] for bytes that `fill` copies straight into the reader's buffer.
+    pub fn feed_with(&mut self, length: usize, fill: impl FnOnce(&mut [u8])) {
+        if self.stage == Stage::Done {
+            return;
+        }
+        let start = self.filled;
+        self.filled += length;
+        self.buffer.resize(self.buffer.len().max(self.filled), 0);
+        fill(&mut self.buffer[start..self.filled]);
+        let is_last = self.buffer_offset + self.filled as u64 >= self.plan.file_bytes;
+        if is_last {
+            self.buffer.truncate(self.filled);
+            fields::end_file(&mut self.buffer);
+            self.filled = self.buffer.len();
+        }
+        self.buffer.resize(self.buffer.len().max(self.filled + PADDING), 0);
+
+        let used = self.read_rows(fields::whole_lines(&self.buffer[..self.filled]), is_last);
+        self.buffer.copy_within(used..self.filled, 0);
+        self.filled -= used;
+        self.buffer_offset += used as u64;
+        if self.stage != Stage::Done && self.filled > limits::ROW_BYTES {
+            self.piece.bytes.start = self.piece.bytes.start.min(self.buffer_offset);
+            self.piece.fault = Some(Fault { line: self.piece.lines, column: 0, problem: Problem::LongRow });
+        }
+        if is_last || self.piece.fault.is_some() {
+            self.stage = Stage::Done;
+        }
+    }
+
+    /// Reads the whole rows before `end`, and returns how many bytes are done with.
+    fn read_rows(&mut self, end: usize, is_last: bool) -> usize {
+        let plan = self.plan;
+        let lines = Lines { bytes: &self.buffer, end, delimiter: plan.dialect.delimiter };
+        let mut at = 0;
+        if self.stage == Stage::FindingLineBreak {
+            let Some(line_break) = memchr::memchr2(b'\n', b'\r', &self.buffer[..end]) else { return 0 };
+            (at, self.stage) = (line_break, Stage::FindingFirstRow);
+        }
+        if self.stage == Stage::FindingFirstRow {
+            lines.skip_breaks(&mut at);
+            if at == end {
+                return at;
+            }
+            (self.piece.bytes.start, self.stage) = (self.buffer_offset + at as u64, Stage::Reading);
+        }
+
+        let stop_at = self.end.saturating_sub(self.buffer_offset).min(end as u64) as usize;
+        let filler = FillerTest::new(plan);
+        let anchor_rows = 1 + BYTES_BETWEEN_ANCHORS / plan.typical_row_bytes.max(1);
+        let mut line = self.piece.lines;
+        let (mut line_without_anchor, mut next_anchor) =
+            self.piece.anchors.last().map_or((0, 0), |anchor| {
+                (anchor.line + (self.piece.rows - anchor.row) as u64, anchor.row + anchor_rows)
+            });
+        let mut reader = RowReader { plan, lines, piece: &mut self.piece, coders: &mut self.coders, inner_breaks: 0 };
+        loop {
+            line += lines.skip_breaks(&mut at);
+            if at >= stop_at {
+                if at < end {
+                    (reader.piece.bytes.end, self.stage) = (self.buffer_offset + at as u64, Stage::Done);
+                }
+                break;
+            }
+            if filler.might_match(lines.window(at))
+                && let Some(line_end) = lines.filler_line(at, &plan.header_line)
+            {
+                at = line_end;
+                continue;
+            }
+            match reader.read(at) {
+                Ok(row_end) => {
+                    let row = reader.piece.rows;
+                    if row == next_anchor || line != line_without_anchor {
+                        reader.piece.anchors.push(Anchor { row, line, offset: self.buffer_offset + at as u64 });
+                        next_anchor = row + anchor_rows;
+                    }
+                    line_without_anchor = line + 1;
+                    line += std::mem::take(&mut reader.inner_breaks);
+                    reader.piece.rows += 1;
+                    at = row_end;
+                }
+                Err((column, stop)) => {
+                    reader.discard();
+                    let problem = match stop {
+                        Stop::Incomplete => is_last.then_some(Problem::UnclosedQuote),
+                        Stop::Problem(problem) => Some(problem),
+                    };
+                    reader.piece.fault = problem.map(|problem| Fault { line, column, problem });
+                    break;
+                }
+            }
+        }
+        self.piece.lines = line;
+        at
+    }
+
+    pub fn finish(self) -> Piece {
+        Piece { coded: self.coders.into_iter().map(Coder::finish).collect(), ..self.piece }
+    }
+}
+
+/// Tells from a line's first bytes that it is a row, which nearly every line is.
+struct FillerTest {
+    suspect_first_bytes: [bool; 256],
+    header_start: u64,
+    header_mask: u64,
+}
+
+impl FillerTest {
+    fn new(plan: &Plan) -> Self {
+        let mut suspect_first_bytes = [false; 256];
+        for byte in [plan.dialect.delimiter, b' ', b'\t', 0, b'#', 0xef] {
+            suspect_first_bytes[usize::from(byte)] = true;
+        }
+        let (mut start, mut mask) = ([0; 8], [0; 8]);
+        for (index, &byte) in plan.header_line.iter().take(8).enumerate() {
+            (start[index], mask[index]) = (byte, 0xff);
+        }
+        let header_start = if plan.header_line.is_empty() { 1 } else { u64::from_le_bytes(start) };
+        Self { suspect_first_bytes, header_start, header_mask: u64::from_le_bytes(mask) }
+    }
+
+    #[inline(always)]
+    fn might_match(&self, start: &[u8; 8]) -> bool {
+        self.suspect_first_bytes[usize::from(start[0])]
+            | (u64::from_le_bytes(*start) & self.header_mask == self.header_start)
+    }
+}

@@ -1,0 +1,56 @@
+//! What a reader does with each column.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dialect {
+    pub delimiter: u8,
+    pub decimal_mark: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    Skip,
+    /// Store a small integer for each distinct text, in this slot of the piece.
+    Code(u16),
+    /// The same, until the column proves to have many values. Then it is dropped.
+    Spare(u16),
+    Score,
+    /// All the row's scores, in one cell.
+    ScoreList,
+    Weight,
+    Count,
+    Id,
+}
+
+/// What the numbers in the score columns are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scale {
+    Probability,
+    Percent,
+    Logit,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub dialect: Dialect,
+    pub actions: Vec<Action>,
+    pub score_width: usize,
+    pub scale: Scale,
+    /// The header's bytes. Files that were appended to one another repeat it.
+    pub header_line: Vec<u8>,
+    pub typical_row_bytes: usize,
+    pub file_bytes: u64,
+}
+
+impl Plan {
+    /// The columns that are stored as codes, in the order of their slots.
+    pub fn coded_columns(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.actions.len()).filter(|&column| matches!(self.actions[column], Action::Code(_) | Action::Spare(_)))
+    }
+
+    /// A little more than the rows that so many bytes should hold, so that columns seldom grow by copying.
+    pub fn room_for(&self, bytes: u64) -> usize {
+        (bytes / self.typical_row_bytes.max(1) as u64 * 17 / 16).min(16_000_000) as usize + 4
+    }
+}

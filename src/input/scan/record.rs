@@ -1,0 +1,287 @@
+//! One row into the columns of a piece. This is the loop that a large file's time goes into.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use super::{
+    Action, Coded, Piece, Plan, Problem, Scale,
+    dictionary::Dictionary,
+    fields::{Lines, Stop, count_line_breaks},
+    number,
+};
+use crate::{input::limits, predictions::NO_CLASS};
+
+/// How far past 0 or 1 rounding may carry a probability.
+const OVERSHOOT: f64 = 1e-6;
+/// How far from 1 a row may sum before it is worth a notice; what scikit-learn allows.
+const SUM_TOLERANCE: f64 = 1e-5;
+/// Set in the hash of a row id that is not a number, to keep the two kinds apart.
+const HASHED_ID: u64 = 1 << 63;
+
+/// A column that is being stored as codes.
+pub struct Coder {
+    dictionary: Dictionary,
+    pub codes: Vec<u16>,
+    pub is_dropped: bool,
+}
+
+impl Coder {
+    pub fn for_plan(plan: &Plan, rows: usize) -> Vec<Self> {
+        let coder = |column: usize| {
+            let is_spare = matches!(plan.actions[column], Action::Spare(_));
+            let dictionary = Dictionary::new(if is_spare { limits::SPARE_VALUES } else { limits::DISTINCT_VALUES });
+            Self { dictionary, codes: Vec::with_capacity(rows), is_dropped: false }
+        };
+        plan.coded_columns().map(coder).collect()
+    }
+
+    /// Adds a later stretch of the same column, whose codes are its own.
+    pub fn append(&mut self, later: Option<Coded>) {
+        let later = later.filter(|_| !self.is_dropped);
+        let recoded = later.and_then(|later| {
+            let own: Vec<u16> = later.values.iter().map(|value| self.dictionary.code(value)).collect::<Option<_>>()?;
+            self.codes.extend(later.codes.iter().map(|&code| own[usize::from(code)]));
+            Some(())
+        });
+        if recoded.is_none() {
+            self.drop_column();
+        }
+    }
+
+    fn drop_column(&mut self) {
+        (self.is_dropped, self.codes) = (true, Vec::new());
+    }
+
+    pub fn finish(self) -> Option<Coded> {
+        (!self.is_dropped).then(|| Coded { values: self.dictionary.into_values(), codes: self.codes })
+    }
+}
+
+pub struct RowReader<'a> {
+    pub plan: &'a Plan,
+    pub lines: Lines<'a>,
+    pub piece: &'a mut Piece,
+    pub coders: &'a mut [Coder],
+    /// Line breaks inside the cells of the row being read.
+    pub inner_breaks: u64,
+}
+
+impl RowReader<'_> {
+    /// Reads the row at `at`, and returns the position of its line break, or else the column at which it stopped.
+    #[inline(always)]
+    pub fn read(&mut self, mut at: usize) -> Result<usize, (usize, Stop)> {
+        let plan = self.plan;
+        for (column, &action) in plan.actions.iter().enumerate() {
+            let end = match self.usual_cell(action, at) {
+                Some(end) => end,
+                None => self.any_cell(action, at).map_err(|stop| (column, stop))?,
+            };
+            if self.lines.bytes[end] != self.lines.delimiter {
+                if column + 1 < plan.actions.len() {
+                    self.short_row(column + 1)?;
+                }
+                self.finish_scores();
+                return Ok(end);
+            }
+            at = end + 1;
+        }
+        let end = self.extra_cells(at).map_err(|stop| (plan.actions.len() - 1, stop))?;
+        self.finish_scores();
+        Ok(end)
+    }
+
+    /// Takes back what a row that stopped had stored.
+    pub fn discard(&mut self) {
+        let rows = self.piece.rows;
+        self.coders.iter_mut().for_each(|coder| coder.codes.truncate(rows));
+        self.piece.scores.truncate(rows * self.plan.score_width);
+        self.piece.weights.truncate(rows);
+        self.piece.ids.truncate(rows);
+        self.inner_breaks = 0;
+    }
+
+    /// The fast paths. `None` stores nothing, and leaves the cell to [`Self::any_cell`].
+    #[inline(always)]
+    fn usual_cell(&mut self, action: Action, at: usize) -> Option<usize> {
+        let lines = self.lines;
+        if action == Action::Score {
+            let quotes = usize::from(lines.bytes[at] == b'"');
+            let start = if quotes == 0 { at } else { std::hint::black_box(at + 1) };
+            let (score, length) = number::usual(lines.window(start), self.plan.dialect.decimal_mark)?;
+            let end = if quotes == 0 {
+                start + length
+            } else {
+                Some(start + length + 1).filter(|end| lines.bytes[end - 1] == b'"')?
+            };
+            let is_done = lines.ends_cell(end) & (score <= 1.0) & (self.plan.scale == Scale::Probability);
+            return is_done.then(|| self.piece.scores.push(score)).map(|()| end);
+        }
+        let (start, text_end, end) = lines.plain_cell(at)?;
+        match action {
+            Action::Code(slot) | Action::Spare(slot) => {
+                let coder = &mut self.coders[usize::from(slot)];
+                if !coder.is_dropped {
+                    let code = match text_end - start {
+                        length @ ..16 => coder.dictionary.code_of_short(lines.window(start), length),
+                        _ => coder.dictionary.code(&lines.bytes[start..text_end]),
+                    };
+                    coder.codes.push(code?);
+                }
+            }
+            Action::Id => self.piece.ids.push(row_id(&lines.bytes[start..text_end])),
+            Action::Skip => {}
+            Action::Score | Action::ScoreList | Action::Weight | Action::Count => return None,
+        }
+        Some(end)
+    }
+
+    #[inline(never)]
+    fn any_cell(&mut self, action: Action, at: usize) -> Result<usize, Stop> {
+        let (text, end) = self.lines.cell(at)?;
+        let breaks = if end - at == text.len() { 0 } else { count_line_breaks(&text) };
+        // Two stray quotes make one "label" out of all the rows between them.
+        if breaks > 0 && matches!(action, Action::Code(_)) && text.contains(&self.lines.delimiter) {
+            return Err(Problem::UnclosedQuote.into());
+        }
+        self.inner_breaks += breaks;
+        self.store(action, &text)?;
+        Ok(end)
+    }
+
+    fn store(&mut self, action: Action, cell: &[u8]) -> Result<(), Problem> {
+        let text = || String::from_utf8_lossy(cell.trim_ascii());
+        let mark = self.plan.dialect.decimal_mark;
+        match action {
+            Action::Skip => {}
+            Action::Code(slot) | Action::Spare(slot) => {
+                let coder = &mut self.coders[usize::from(slot)];
+                match coder.dictionary.code(cell) {
+                    _ if coder.is_dropped => {}
+                    Some(code) => coder.codes.push(code),
+                    None if action == Action::Spare(slot) => coder.drop_column(),
+                    None => return Err(Problem::TooManyValues),
+                }
+            }
+            Action::Score => self.piece.scores.push(score(&text(), self.plan.scale, mark)?),
+            Action::ScoreList => self.store_list(&text())?,
+            Action::Weight => {
+                let weight = number::any(&text(), mark).filter(|weight| (0.0..1e100).contains(weight));
+                self.piece.weights.push(weight.ok_or_else(|| Problem::NotAWeight(text().into_owned()))?);
+            }
+            Action::Count => {
+                let count = number::any(&text(), mark).filter(|n| (0.0..1e15).contains(n) && n.fract() == 0.0);
+                self.piece.weights.push(count.ok_or_else(|| Problem::NotACount(text().into_owned()))?);
+            }
+            Action::Id => self.piece.ids.push(row_id(cell)),
+        }
+        Ok(())
+    }
+
+    fn store_list(&mut self, text: &str) -> Result<(), Problem> {
+        let (scores, expected) = (&mut self.piece.scores, self.plan.score_width);
+        let before = scores.len();
+        if number::is_missing(text) {
+            scores.resize(before + expected, f64::NAN);
+            return Ok(());
+        }
+        for item in number::list_items(text) {
+            scores.push(score(item, self.plan.scale, b'.')?);
+        }
+        let found = scores.len() - before;
+        if found == expected { Ok(()) } else { Err(Problem::ListLength { expected, found }) }
+    }
+
+    /// Some programs leave off empty cells at the end. That is harmless unless a role needs them.
+    #[cold]
+    fn short_row(&mut self, found: usize) -> Result<(), (usize, Stop)> {
+        let expected = self.plan.actions.len();
+        for column in found..expected {
+            let action = self.plan.actions[column];
+            if !matches!(action, Action::Skip | Action::Spare(_)) {
+                return Err((column, Problem::CellCount { expected, found }.into()));
+            }
+            self.store(action, b"").map_err(|problem| (column, problem.into()))?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn extra_cells(&mut self, mut at: usize) -> Result<usize, Stop> {
+        let expected = self.plan.actions.len();
+        let (mut found, mut all_empty) = (expected, true);
+        loop {
+            let (text, end) = self.lines.cell(at)?;
+            all_empty &= text.is_empty() || self.lines.bytes[at..end].trim_ascii().is_empty();
+            (found, at) = (found + 1, end + 1);
+            if self.lines.bytes[end] != self.lines.delimiter {
+                return if all_empty { Ok(end) } else { Err(Problem::CellCount { expected, found }.into()) };
+            }
+        }
+    }
+
+    /// Notes what later stages need to know of the row's scores, while they are still in the cache.
+    #[inline(always)]
+    fn finish_scores(&mut self) {
+        if self.plan.score_width == 0 {
+            return;
+        }
+        let piece = &mut *self.piece;
+        let row = &mut piece.scores[piece.rows * self.plan.score_width..];
+        if self.plan.scale == Scale::Logit {
+            softmax(row);
+        }
+        let (mut sum, mut highest, mut top) = (0.0, 0, 0);
+        for (column, score) in row.iter().enumerate() {
+            sum += score;
+            top = std::hint::select_unpredictable(score.to_bits() > highest, column as u16, top);
+            highest = highest.max(score.to_bits());
+        }
+        if sum.is_nan() {
+            (row[0], top) = (f64::NAN, NO_CLASS);
+            piece.rows_without_scores += 1;
+        } else if (sum - 1.0).abs() > SUM_TOLERANCE {
+            piece.sums.note(sum);
+        }
+        piece.top_columns.push(top);
+    }
+}
+
+fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem> {
+    let Some(number) = number::any(text, decimal_mark) else {
+        let is_missing = number::is_missing(text.trim()) || matches!(text, "None" | "-");
+        return if is_missing { Ok(f64::NAN) } else { Err(Problem::NotANumber(text.to_owned())) };
+    };
+    let probability = match scale {
+        Scale::Logit => return Ok(number),
+        Scale::Percent if !text.ends_with('%') => number / 100.0,
+        _ => number,
+    };
+    if !(-OVERSHOOT..=1.0 + OVERSHOOT).contains(&probability) {
+        return Err(Problem::NotAProbability(text.to_owned()));
+    }
+    // Adding zero turns −0 into 0, whose bits sort first.
+    Ok(probability.clamp(0.0, 1.0) + 0.0)
+}
+
+/// A lone logit is one class against a logit of 0.
+fn softmax(logits: &mut [f64]) {
+    if let [logit] = logits {
+        *logit = 1.0 / (1.0 + (-*logit).exp());
+        return;
+    }
+    let highest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    logits.iter_mut().for_each(|logit| *logit = (*logit - highest).exp());
+    let sum: f64 = logits.iter().sum();
+    logits.iter_mut().for_each(|value| *value /= sum);
+}
+
+#[inline(always)]
+fn row_id(text: &[u8]) -> u64 {
+    let text = text.trim_ascii();
+    if (1..=18).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
+        text.iter().fold(0, |id, digit| id * 10 + u64::from(digit - b'0'))
+    } else {
+        FixedState::default().hash_one(text) | HASHED_ID
+    }
+}

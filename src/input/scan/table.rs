@@ -1,0 +1,84 @@
+//! Pieces joined, in order, into the columns of the whole file.
+
+use super::{Action, Anchor, Coded, Extent, Fault, Piece, Plan, Problem, piece::OffSums, record::Coder};
+use crate::predictions::{ScoreKind, Scores};
+
+pub struct Table {
+    /// The start of the next piece's first row.
+    offset: u64,
+    /// Line breaks before that row.
+    line: u64,
+    pub rows: usize,
+    /// Each with its column and whether a role depends on it.
+    coders: Vec<(usize, bool, Coder)>,
+    pub scores: Scores,
+    pub top_columns: Vec<u16>,
+    pub rows_without_scores: usize,
+    pub sums: OffSums,
+    pub weights: Vec<f64>,
+    pub ids: Vec<u64>,
+    pub anchors: Vec<Anchor>,
+}
+
+impl Table {
+    pub fn new(plan: &Plan, first_row: Anchor) -> Self {
+        let rows = plan.room_for(plan.file_bytes);
+        let coders = plan.coded_columns().zip(Coder::for_plan(plan, rows));
+        Self {
+            offset: first_row.offset,
+            line: first_row.line,
+            rows: 0,
+            coders: coders
+                .map(|(column, coder)| (column, matches!(plan.actions[column], Action::Code(_)), coder))
+                .collect(),
+            scores: Scores::new(ScoreKind::EveryClass, plan.score_width),
+            top_columns: Vec::with_capacity(rows * plan.score_width.min(1)),
+            rows_without_scores: 0,
+            sums: OffSums::default(),
+            weights: Vec::new(),
+            ids: Vec::new(),
+            anchors: Vec::new(),
+        }
+    }
+
+    /// What to read instead, if this piece took a line break inside a quoted cell for the end of a row.
+    pub fn correction(&self, piece: &Piece, extent: &Extent) -> Option<Extent> {
+        (piece.bytes.start != self.offset)
+            .then_some(Extent { bytes: self.offset..extent.bytes.end, starts_a_row: true })
+    }
+
+    /// Whether the pieces so far have read every row that starts in this extent.
+    pub fn covers(&self, extent: &Extent) -> bool {
+        self.offset >= extent.bytes.end
+    }
+
+    /// A fault's line counts from the start of the file.
+    pub fn append(&mut self, piece: Piece) -> Result<(), Fault> {
+        if let Some(fault) = piece.fault {
+            return Err(Fault { line: self.line + fault.line, ..fault });
+        }
+        for ((column, is_needed, coder), later) in self.coders.iter_mut().zip(piece.coded) {
+            coder.append(later);
+            if *is_needed && coder.is_dropped {
+                return Err(Fault { line: self.line, column: *column, problem: Problem::TooManyValues });
+            }
+        }
+        self.scores.push_block(piece.scores, piece.rows_without_scores > 0);
+        self.top_columns.extend(piece.top_columns);
+        self.rows_without_scores += piece.rows_without_scores;
+        self.sums.add(piece.sums);
+        self.weights.extend(piece.weights);
+        self.ids.extend(piece.ids);
+        let placed = |anchor: Anchor| Anchor { row: self.rows + anchor.row, line: self.line + anchor.line, ..anchor };
+        self.anchors.extend(piece.anchors.into_iter().map(placed));
+        self.rows += piece.rows;
+        self.line += piece.lines;
+        self.offset = piece.bytes.end;
+        Ok(())
+    }
+
+    /// The coded columns that were kept, each with its place in the file.
+    pub fn take_coded(&mut self) -> Vec<(usize, Coded)> {
+        self.coders.drain(..).filter_map(|(column, _, coder)| Some((column, coder.finish()?))).collect()
+    }
+}

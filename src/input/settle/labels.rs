@@ -1,0 +1,161 @@
+//! From the spellings in the label columns to classes.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::{Context, TextColumn};
+use crate::{
+    input::{
+        Alternative, Refusal,
+        label::{self, LabelFinder},
+        limits,
+        scan::number,
+    },
+    predictions::NO_CLASS,
+    wording::{list, quoted},
+};
+
+type Map<V> = IndexMap<String, V, FixedState>;
+
+/// The label columns, the truth first. Their values are now positions in `names`, or [`NO_CLASS`].
+pub struct Labelled {
+    pub names: Vec<String>,
+    pub columns: Vec<(Vec<u16>, Vec<u16>)>,
+}
+
+/// One spelling, after numbers are made canonical.
+#[derive(Default)]
+struct Spelling {
+    /// Keeps the zeros of a code such as `007`, as long as it is never written otherwise.
+    shown: String,
+    in_truth: bool,
+    in_prediction: bool,
+    has_probability: bool,
+    rows: usize,
+}
+
+impl Spelling {
+    fn is_in_both(&self) -> bool {
+        self.in_truth && self.in_prediction
+    }
+}
+
+fn is_boolean(column: &TextColumn) -> bool {
+    column
+        .values
+        .iter()
+        .all(|value| number::is_missing(value) || ["true", "false"].contains(&value.to_lowercase().as_str()))
+}
+
+pub fn resolve(context: &mut Context, headers: &[String], mut columns: Vec<TextColumn>) -> Result<Labelled, Refusal> {
+    let mark = context.plan.dialect.decimal_mark;
+    // pandas compares True with 1 as equal, so files come with one in each column.
+    if !columns.iter().all(is_boolean)
+        && columns.iter().flat_map(|column| &column.values).any(|value| label::number(value, mark).is_some())
+    {
+        for value in columns.iter_mut().filter(|column| is_boolean(column)).flat_map(|column| &mut column.values) {
+            if !number::is_missing(value) {
+                *value = u8::from(value.eq_ignore_ascii_case("true")).to_string();
+            }
+        }
+    }
+
+    let mut spellings: Map<Spelling> = Map::default();
+    let mut codes: Vec<Vec<usize>> = Vec::new();
+    for (place, column) in columns.iter().enumerate() {
+        let spell = |value: &String| {
+            let key = label::canonical(value, mark);
+            let is_padded = value.starts_with('0') && value.bytes().all(|byte| byte.is_ascii_digit());
+            let entry = spellings.entry(key.clone());
+            let index = entry.index();
+            let spelling = entry.or_insert_with(|| Spelling {
+                shown: if is_padded { value } else { &key }.clone(),
+                ..Spelling::default()
+            });
+            if spelling.shown != *value {
+                spelling.shown = key;
+            }
+            *(if place == 0 { &mut spelling.in_truth } else { &mut spelling.in_prediction }) = true;
+            index
+        };
+        codes.push(column.values.iter().map(spell).collect());
+    }
+    let has_variants = !spellings.keys().map(|key| key.to_lowercase()).all_unique();
+    if has_variants || spellings.keys().any(|key| number::is_missing(key)) {
+        let score_headers = context.sheet.columns.iter().zip(headers).filter(|(column, _)| column.role.is_score());
+        let score_headers = score_headers.map(|(_, header)| header.as_str()).collect_vec();
+        let matches = LabelFinder::new(spellings.keys().map(String::as_str)).match_headers(&score_headers);
+        matches.into_iter().filter_map(|(_, label)| label).for_each(|index| spellings[index].has_probability = true);
+    }
+    if has_variants {
+        for (column, spelling_of) in columns.iter().zip(&codes) {
+            column.codes.iter().for_each(|&code| spellings[spelling_of[usize::from(code)]].rows += 1);
+        }
+    }
+
+    let is_class = spellings.iter().map(|(key, spelling)| is_class(context, key, spelling)).collect_vec();
+    let mut groups: Map<Vec<usize>> = Map::default();
+    for (index, key) in spellings.keys().enumerate().filter(|(index, _)| is_class[*index]) {
+        groups.entry(key.to_lowercase()).or_default().push(index);
+    }
+    let merges = has_variants && merges_case(context, &spellings, &groups);
+    let (mut names, mut class_of) = (Vec::new(), vec![NO_CLASS; spellings.len()]);
+    for members in groups.values().flat_map(|group| group.chunks(if merges { group.len() } else { 1 })) {
+        if names.len() == limits::CLASSES {
+            return Err(Refusal::too_many_classes());
+        }
+        members.iter().for_each(|&member| class_of[member] = names.len() as u16);
+        let commonest = members.iter().rev().max_by_key(|&&member| spellings[member].rows);
+        names.extend(commonest.map(|&member| spellings[member].shown.clone()));
+    }
+    let columns = columns.into_iter().zip(codes).map(|(column, spelling_of)| {
+        (spelling_of.into_iter().map(|spelling| class_of[spelling]).collect(), column.codes)
+    });
+    Ok(Labelled { names, columns: columns.collect() })
+}
+
+/// `NA` is R's missing value, and also Namibia and North America.
+fn is_class(context: &mut Context, key: &str, spelling: &Spelling) -> bool {
+    if key.is_empty() || !number::is_missing(key) {
+        return !key.is_empty();
+    }
+    let could_be_class = matches!(key, "NA" | "N/A" | "n/a" | "?");
+    let is_class =
+        context.options.na_is_class.unwrap_or(spelling.has_probability || (could_be_class && spelling.is_in_both()));
+    let reading = match () {
+        () if !is_class => "a missing label",
+        () if spelling.has_probability => "a class, since it has a probability column",
+        () if spelling.is_in_both() => "a class, since it is both a truth and a prediction",
+        () => "a class",
+    };
+    context.offer(format!("{} is read as {reading}.", quoted(key)), Alternative::NaIsClass(!is_class));
+    is_class
+}
+
+/// `Cat` beside `cat` is a slip, but a letter-recognition set has both `a` and `A`.
+fn merges_case(context: &mut Context, spellings: &Map<Spelling>, groups: &Map<Vec<usize>>) -> bool {
+    let mixed = groups.values().filter(|group| group.len() > 1).collect_vec();
+    let Some(first) = mixed.first() else { return false };
+    let is_distinct = |group: &&&Vec<usize>| {
+        let members = group.iter().map(|&member| &spellings[member]);
+        let rows: usize = members.clone().map(|spelling| spelling.rows).sum();
+        let is_settled = |spelling: &&Spelling| {
+            spelling.is_in_both() && (spelling.shown.chars().count() < 3 || spelling.rows * 3 >= rows)
+        };
+        members.clone().filter(|spelling| spelling.has_probability).count() > 1
+            || members.filter(is_settled).count() > 1
+    };
+    let is_unmixed_word = |group: &&Vec<usize>| group.len() == 1 && spellings[group[0]].shown.chars().count() > 2;
+    let distinct = mixed.iter().filter(is_distinct).count();
+    let are_distinct = distinct * 2 >= mixed.len()
+        && (distinct == mixed.len() || !groups.values().any(|group| is_unmixed_word(&group)));
+    let merges = context.options.merge_case.unwrap_or(!are_distinct);
+    let example = list(first.iter().map(|&member| quoted(&spellings[member].shown)), 3);
+    let outcome = if merges { "are read as one class" } else { "are kept as separate classes" };
+    context.offer(
+        format!("Labels that differ only in letter case, such as {example}, {outcome}."),
+        Alternative::MergeCase(!merges),
+    );
+    merges
+}

@@ -1,0 +1,324 @@
+//! Which class each score column belongs to. That also fixes the classes and their order.
+
+use itertools::Itertools;
+
+use super::{Context, labels::Labelled};
+use crate::{
+    input::{
+        Refusal, Remedy, Role,
+        label::{self, LabelFinder},
+        limits,
+        scan::{Scale, Table},
+    },
+    metrics::{ClassId, Classes, label_order},
+    predictions::{NO_CLASS, Predictions, ScoreKind, Scores},
+    wording::{self, counted, list, quoted},
+};
+
+pub fn attach(
+    context: &mut Context,
+    headers: &[String],
+    mut labelled: Labelled,
+    table: Table,
+) -> Result<Predictions, Refusal> {
+    let columns = context.sheet.columns.iter().positions(|column| column.role.is_score()).collect_vec();
+    let width = context.plan.score_width;
+    let owners = if width > 1 { match_columns(context, headers, &columns, &mut labelled.names)? } else { Vec::new() };
+    if width == 1 && labelled.names.len() == 1 && context.sheet.columns[columns[0]].role != Role::TopScore {
+        labelled.names.extend(other_binary_label(&labelled.names[0]));
+    }
+    if labelled.names.len() > limits::CLASSES {
+        return Err(Refusal::too_many_classes());
+    }
+
+    // Probability columns give the order that the model's owner chose. Numbers have their own.
+    let names = &labelled.names;
+    let sorted = (0..names.len()).sorted_by(|&a, &b| label_order(&names[a], &names[b]));
+    let is_numeric = names.iter().all(|name| label::number(name, b'.').is_some());
+    let order = owners.iter().copied().filter(|_| !is_numeric).chain(sorted).unique().collect_vec();
+    let mut id_of = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(id, &name)| id_of[name] = id as ClassId);
+    let classes = Classes::new(order.iter().map(|&name| names[name].clone()).collect());
+    let mut label_columns = labelled.columns.into_iter().map(|(names, mut codes)| {
+        let ids = names.iter().map(|&name| id_of.get(usize::from(name)).copied().unwrap_or(NO_CLASS)).collect_vec();
+        codes.iter_mut().for_each(|code| *code = ids[usize::from(*code)]);
+        codes
+    });
+    let truth = label_columns.next().unwrap_or_default();
+    let mut predictions = Predictions { classes, truth, predicted: label_columns.collect(), ..Predictions::default() };
+    if width == 0 {
+        return Ok(predictions);
+    }
+
+    if context.plan.scale == Scale::Logit {
+        context.notice("The scores are read as logits, and turned into probabilities by softmax.".to_owned());
+    }
+    if table.rows_without_scores > 0 && !predictions.predicted.is_empty() {
+        let places = context.places(table.top_columns.iter().positions(|&top| top == NO_CLASS));
+        context.notice(format!(
+            "A probability is missing in {} ({places}). They count in every figure but those that need probabilities.",
+            counted(table.rows_without_scores, "row")
+        ));
+    }
+    if width == 1 {
+        attach_lone(context, &headers[columns[0]], columns[0], table.scores, &mut predictions)?;
+    } else {
+        let owners = owners.iter().map(|&name| id_of[name]).collect_vec();
+        attach_all(context, &owners, table, &mut predictions)?;
+        for (&column, &class) in columns.iter().zip(&owners).filter(|_| columns.len() > 1) {
+            context.sheet.columns[column].class = Some(predictions.classes.name(class).to_owned());
+        }
+    }
+    Ok(predictions)
+}
+
+fn other_binary_label(label: &str) -> Option<String> {
+    ["0", "1"].into_iter().find(|&other| other != label).filter(|_| matches!(label, "0" | "1")).map(str::to_owned)
+}
+
+/// For each score, its class's place in `names`. Classes that only a header names are added.
+fn match_columns(
+    context: &mut Context,
+    headers: &[String],
+    columns: &[usize],
+    names: &mut Vec<String>,
+) -> Result<Vec<usize>, Refusal> {
+    let width = context.plan.score_width;
+    let finder = LabelFinder::new(names.iter().map(String::as_str));
+    let own_headers = columns.iter().map(|&column| headers[column].as_str()).collect_vec();
+    let mut matches = if columns.len() > 1 { finder.match_headers(&own_headers) } else { vec![("", None); width] };
+    let mut is_chosen = false;
+    for (found, &column) in matches.iter_mut().zip(columns).filter(|_| columns.len() > 1) {
+        if let Some(class) = &context.sheet.columns[column].class {
+            (*found, is_chosen) = ((class.as_str(), finder.find(class)), true);
+        }
+    }
+    let matched = matches.iter().filter(|(_, label)| label.is_some()).count();
+    // `prob_0` to `prob_2` beside labels 1 to 3 are positions, though two of them look like names.
+    let are_positions =
+        [0, 1].iter().any(|first| matches.iter().zip(*first..).all(|((name, _), place)| *name == place.to_string()));
+    if matched > 0 && (is_chosen || !(are_positions && matched < names.len() && width == names.len())) {
+        let owners = matches.into_iter().map(|(name, label)| {
+            label.unwrap_or_else(|| {
+                names.push(label::canonical(name, b'.'));
+                names.len() - 1
+            })
+        });
+        let owners = owners.collect_vec();
+        if let Some(twice) = owners.iter().map(|&owner| &names[owner]).duplicates().next() {
+            let message = format!("Two probability columns belong to {}. Keep one for each class.", quoted(twice));
+            return Err(Refusal::with(Remedy::ChooseColumns, message));
+        }
+        return Ok(owners);
+    }
+
+    // A test set may lack some of the classes 0 to K − 1 that the model knows.
+    if names.iter().all(|name| name.parse::<usize>().is_ok_and(|class| class < width)) {
+        names
+            .extend((0..width).map(|class| class.to_string()).filter(|name| finder.find(name).is_none()).collect_vec());
+    }
+    if names.len() != width {
+        return Err(Refusal::with(
+            Remedy::ChooseColumns,
+            format!(
+                "There are {width} probabilities in a row but {} ({}), and no header says which belongs to which. \
+                 Name a class for each probability column, or ignore them.",
+                counted(names.len(), "class"),
+                list(names.iter().map(|name| quoted(name)), 4)
+            ),
+        ));
+    }
+    let owners = (0..width).sorted_by(|&a, &b| label_order(&names[a], &names[b])).collect_vec();
+    let order = list(owners.iter().map(|&owner| quoted(&names[owner])), 6);
+    context.notice(format!("No header names the probabilities' classes, so they are taken in sorted order: {order}."));
+    Ok(owners)
+}
+
+fn attach_all(
+    context: &mut Context,
+    owners: &[ClassId],
+    table: Table,
+    predictions: &mut Predictions,
+) -> Result<(), Refusal> {
+    let top_class = |&column: &u16| owners.get(usize::from(column)).copied().unwrap_or(NO_CLASS);
+    let class_count = predictions.classes.count();
+    let mut has_column = vec![false; class_count];
+    owners.iter().for_each(|&class| has_column[usize::from(class)] = true);
+    let lacking =
+        has_column.iter().positions(|has| !has).map(|class| quoted(predictions.classes.name(class as ClassId)));
+    let lacking = list(lacking, 3);
+    let sums = table.sums;
+    if owners.len() < class_count {
+        // If the rest add up to 1, the model has given these classes nothing. Otherwise their share is unknown.
+        if sums.rows > 0 && (sums.furthest - 1.0).abs() > 0.05 {
+            let fact = format!("There is no probability column for {lacking}, and the others do not add up to 1");
+            if predictions.predicted.is_empty() {
+                return Err(Refusal::with(Remedy::ChooseColumns, format!("{fact}. Add it, or a prediction column.")));
+            }
+            context.notice(format!("{fact}, so figures that need probabilities are left out."));
+            return Ok(());
+        }
+        if table.rows.saturating_mul(class_count) > limits::PROBABILITIES {
+            return Err(Refusal::too_many_probabilities());
+        }
+        context.notice(format!(
+            "There is no probability column for {lacking}. The others add up to 1, so it is taken as 0."
+        ));
+    }
+    if sums.rows > 0 {
+        context.notice(format!(
+            "The probabilities in {} do not sum to 1 (at worst {}). They are used as they are, not rescaled.",
+            counted(sums.rows, "row"),
+            wording::compact(sums.furthest)
+        ));
+    }
+    let scores = table.scores.moved_to(owners, class_count);
+    match predictions.predicted.first() {
+        None => predictions.predicted.push(table.top_columns.iter().map(top_class).collect()),
+        Some(predicted) => {
+            let differs = predicted.iter().zip(&table.top_columns).positions(|(&class, top)| class != top_class(top));
+            let is_lower = |&row: &usize| {
+                let of = |class: ClassId| scores.row(row)?.get(usize::from(class));
+                of(predicted[row]).zip(of(top_class(&table.top_columns[row]))).is_some_and(|(own, top)| own < top)
+            };
+            let disagreeing = differs.filter(is_lower).collect_vec();
+            if !disagreeing.is_empty() {
+                let places = context.places(disagreeing.iter().copied());
+                context.notice(format!(
+                    "In {} the prediction is not the class with the largest probability ({places}). The prediction is used.",
+                    counted(disagreeing.len(), "row")
+                ));
+            }
+        }
+    }
+    predictions.scores = Some(scores);
+    Ok(())
+}
+
+/// The lowest, highest and mean of a lone score over the rows that have each of two classes.
+fn spread_by_class(scores: &Scores, labels: &[ClassId]) -> [Option<(f64, f64, f64)>; 2] {
+    [0, 1].map(|class| {
+        let own = labels.iter().positions(|&label| label == class).filter_map(|row| Some(scores.row(row)?[0]));
+        let (low, high, sum, count) = own.fold((1.0_f64, 0.0_f64, 0.0, 0), |(low, high, sum, count), score| {
+            (low.min(score), high.max(score), sum + score, count + 1)
+        });
+        (count > 0).then(|| (low, high, sum / f64::from(count)))
+    })
+}
+
+/// The class whose probability a lone column is, and why; `None` if it is the top score.
+fn lone_owner(
+    header: &str,
+    scores: &Scores,
+    predictions: &Predictions,
+) -> Result<Option<(ClassId, &'static str)>, Refusal> {
+    let classes = &predictions.classes;
+    let named = LabelFinder::new(classes.names().iter().map(String::as_str)).match_headers(&[header])[0].1;
+    // `top1_prob` is not the probability of class 1.
+    let says_top = ["top", "max"].iter().any(|word| header.to_lowercase().contains(word));
+    if let Some(class) = named.filter(|_| !says_top) {
+        return Ok(Some((class as ClassId, "its header says")));
+    }
+    if let Some(predicted) = predictions.predicted.first() {
+        let spreads = spread_by_class(scores, predicted);
+        let reason = "the predictions show";
+        return Ok(match spreads {
+            _ if spreads.iter().flatten().all(|&(low, ..)| low >= 0.5) && spreads.iter().all(Option::is_some) => {
+                // A threshold above one half also gives this, but then the two ranges cannot overlap.
+                let [Some(first), Some(second)] = spreads else { return Ok(None) };
+                let is_split = predicted.len() >= 20 && (first.1 < second.0 || second.1 < first.0);
+                is_split.then_some((ClassId::from(second.2 > first.2), reason))
+            }
+            [Some(first), Some(second)] => Some((ClassId::from(second.2 > first.2), reason)),
+            [Some((_, _, mean)), None] => Some((ClassId::from(mean < 0.5), reason)),
+            [None, Some((_, _, mean))] => Some((ClassId::from(mean >= 0.5), reason)),
+            [None, None] => None,
+        });
+    }
+    let positive = classes.ids().find(|&class| ["1", "true"].contains(&classes.name(class).to_lowercase().as_str()));
+    let is_binary =
+        classes.names().iter().all(|name| ["0", "1", "-1", "true", "false"].contains(&name.to_lowercase().as_str()));
+    match (positive.filter(|_| is_binary), spread_by_class(scores, &predictions.truth)) {
+        (Some(class), _) => Ok(Some((class, "is usual"))),
+        (None, [Some(first), Some(second)]) if (first.2 - second.2).abs() > 0.1 => {
+            Ok(Some((ClassId::from(second.2 > first.2), "it is higher in that class's rows")))
+        }
+        _ => Err(Refusal::with(
+            Remedy::ChooseColumns,
+            format!(
+                "Nothing says whether {} is the probability of {} or of {}. Name its class.",
+                quoted(header),
+                quoted(classes.name(0)),
+                quoted(classes.name(1))
+            ),
+        )),
+    }
+}
+
+fn attach_lone(
+    context: &mut Context,
+    header: &str,
+    column: usize,
+    scores: Scores,
+    predictions: &mut Predictions,
+) -> Result<(), Refusal> {
+    let (name, classes) = (quoted(&context.sheet.headers[column]), &predictions.classes);
+    let chosen = context.sheet.columns[column].clone();
+    let is_top_score = chosen.role == Role::TopScore;
+    let owner = match &chosen.class {
+        _ if is_top_score || classes.count() != 2 => None,
+        Some(class) => {
+            let known = list(classes.names().iter().map(|name| quoted(name)), 2);
+            let unknown = || {
+                Refusal::with(
+                    Remedy::ChooseColumns,
+                    format!("{} is not a class: the classes are {known}.", quoted(class)),
+                )
+            };
+            Some((classes.find(class).ok_or_else(unknown)?, "you chose"))
+        }
+        None => lone_owner(header, &scores, predictions)?,
+    };
+    if let Some((class, reason)) = owner {
+        let link = if reason.starts_with("it is") { "since" } else { "as" };
+        context.notice(format!(
+            "{name} is taken for the probability of {}, {link} {reason}.",
+            quoted(classes.name(class))
+        ));
+        context.sheet.columns[column].class = Some(classes.name(class).to_owned());
+        let both = scores.reshaped(ScoreKind::EveryClass, 2, |own, both| {
+            both.fill(1.0 - own[0]);
+            both[usize::from(class)] = own[0];
+        });
+        if predictions.predicted.is_empty() {
+            let top = |row| both.row(row).map_or(NO_CLASS, |both| ClassId::from(both[1] > both[0]));
+            predictions.predicted.push((0..predictions.truth.len()).map(top).collect());
+        }
+        predictions.scores = Some(both);
+        return Ok(());
+    }
+
+    let counted_classes = counted(classes.count(), "class");
+    if predictions.predicted.is_empty() {
+        return Err(Refusal::with(
+            Remedy::ChooseColumns,
+            format!(
+                "There are {counted_classes} but only one score column, {name}, and no prediction. Add a prediction \
+                 column, or a probability for every class. A regression's continuous predictions cannot be scored."
+            ),
+        ));
+    }
+    let names_class =
+        LabelFinder::new(classes.names().iter().map(String::as_str)).match_headers(&[header])[0].1.is_some();
+    if names_class && !is_top_score && !header.to_lowercase().contains("top") {
+        context.notice(format!("{name} is the probability of only one of {counted_classes}, so it is not used."));
+        context.sheet.columns[column].role = Role::Feature;
+        return Ok(());
+    }
+    context.notice(format!(
+        "{name} is taken for the probability of the predicted class. It gives calibration, but not log loss or AUC."
+    ));
+    context.sheet.columns[column].role = Role::TopScore;
+    predictions.scores = Some(scores.reshaped(ScoreKind::PredictedClassOnly, 1, |own, same| same.copy_from_slice(own)));
+    Ok(())
+}

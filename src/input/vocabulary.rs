@@ -1,0 +1,137 @@
+//! The words that tools and people use in headers.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Truth,
+    /// The truth only if nothing better is named and the contents fit.
+    MaybeTruth,
+    Prediction,
+    MaybePrediction,
+    /// Adds nothing to the word beside it: `true_label` is `true`.
+    Filler,
+    Probability,
+    Logit,
+    TopScore,
+    /// As any word of a header.
+    Resample,
+    /// A resample if it holds integers.
+    MaybeResample,
+    Repeat,
+    Model,
+    /// tidymodels' name for each setting.
+    Config,
+    RowId,
+    /// A row id only if each value always comes with the same truth.
+    MaybeRowId,
+    Weight,
+    MaybeWeight,
+    Count,
+    /// A parameter whose larger values give simpler models.
+    SimplerWhenLarger,
+    SimplerWhenSmaller,
+    /// Describes a row, so it is never taken for a parameter.
+    Attribute,
+    /// Only a table of finished scores has such a column.
+    FinishedScore,
+    Total,
+}
+
+/// Each entry is a header, or one word of it, in lower case with everything but letters and digits removed.
+#[rustfmt::skip]
+const VOCABULARY: &[(Meaning, &str)] = &[
+    (Meaning::Truth, "truth true ytrue actual actuals obs observed gold groundtruth gt reference ytest real expected"),
+    (Meaning::MaybeTruth, "target targets label labels class y outcome correct category response answer ref test val"),
+    (Meaning::Prediction, "pred preds predicted prediction predictions predict ypred yhat estimate estimated guess"),
+    (Meaning::MaybePrediction, "response output hat fitted classified assigned"),
+    (Meaning::Filler, "y label labels class classes value values name category target id idx index col column"),
+    (Meaning::Probability, "prob probs proba probas probability probabilities p pr pred predicted prediction predictions \
+        confidence confidences conf score scores distribution softmax sigmoid posterior likelihood"),
+    (Meaning::Logit, "logit logits logprob logprobs decision"),
+    (Meaning::TopScore, "confidence conf score prob proba probability certainty"),
+    (Meaning::Resample, "fold folds kfold cvfold foldid resample resamples bootstrap repeat repeats repetition rep"),
+    (Meaning::MaybeResample, "split splitid splitidx splitindex cv cvsplit"),
+    (Meaning::Repeat, "repeat repeats repetition rep"),
+    (Meaning::Model, "model modelname modelid classifier estimator algorithm algo method learner learnerid wflowid"),
+    (Meaning::Config, "config"),
+    (Meaning::RowId, "row rowindex rowid rowids"),
+    (Meaning::MaybeRowId, "id idx index sampleid sampleindex exampleid instanceid guid uid uuid file filename image \
+        imageid path rownames unnamed0"),
+    (Meaning::Weight, "sampleweight sampleweights caseweight caseweights casewts instanceweight rowweight exampleweight"),
+    (Meaning::MaybeWeight, "weight weights wt wts w"),
+    (Meaning::Count, "n count counts freq frequency cnt nrows countstar"),
+    (Meaning::SimplerWhenLarger, "k neighbors neighbours nneighbors kmax penalty decay weightdecay lambda alpha cp \
+        costcomplexity ccpalpha minn minnodesize minsamplesleaf minsamplessplit minchildweight dropout reglambda \
+        regalpha lossreduction"),
+    (Meaning::SimplerWhenSmaller, "c cost gamma sigma rbfsigma degree mtry trees ntree ntrees nestimators nrounds \
+        maxdepth treedepth depth maxfeatures numleaves hiddenunits size epoch epochs learningrate learnrate lr eta \
+        shrinkage mixture ncomp ncomponents numcomp kernel threshold"),
+    (Meaning::Attribute, "site sex gender language lang device region country source group domain channel age batch \
+        subject hospital segment"),
+    (Meaning::FinishedScore, "meantestscore meanfittime ranktestscore metric stderr accuracysd f1score kappa"),
+    (Meaning::Total, "all total totals sum grandtotal"),
+];
+
+/// A header as its lower-case words: `y_true`, `True Label` and `rowIndex` each have two.
+pub fn words(header: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for c in header.chars() {
+        if c.is_alphanumeric() {
+            if !previous.is_alphanumeric() || is_boundary(previous, c) {
+                words.push(String::new());
+            }
+            words.last_mut().into_iter().for_each(|word| word.extend(c.to_lowercase()));
+        }
+        previous = c;
+    }
+    words
+}
+
+/// Whether one word can end and another begin between these characters.
+pub fn is_boundary(before: char, after: char) -> bool {
+    !before.is_alphanumeric()
+        || !after.is_alphanumeric()
+        || (before.is_lowercase() && after.is_uppercase())
+        || (before.is_alphabetic() && after.is_numeric())
+}
+
+impl Meaning {
+    fn spellings(self) -> impl Iterator<Item = &'static str> {
+        VOCABULARY.iter().filter(move |(meaning, _)| *meaning == self).flat_map(|(_, words)| words.split(' '))
+    }
+
+    /// The word's place in this meaning's list, where the surest words come first.
+    pub fn rank(self, word: &str) -> Option<usize> {
+        self.spellings().position(|known| known == word)
+    }
+
+    pub fn has(self, word: &str) -> bool {
+        self.rank(word).is_some()
+    }
+
+    /// Whether the whole header means this.
+    pub fn names(self, header: &str) -> bool {
+        self.has(&words(header).concat())
+    }
+
+    /// Whether any word of the header means this.
+    pub fn occurs_in(self, words: &[String]) -> bool {
+        words.iter().any(|word| self.has(word))
+    }
+}
+
+/// The parameter's own name, without the prefixes that pipelines add: `param_knn__n_neighbors` is `n_neighbors`.
+fn parameter_name(header: &str) -> &str {
+    let own = header.rsplit("__").next().unwrap_or(header);
+    own.strip_prefix("param_").unwrap_or(own)
+}
+
+pub fn is_known_parameter(header: &str) -> bool {
+    [Meaning::SimplerWhenLarger, Meaning::SimplerWhenSmaller]
+        .iter()
+        .any(|meaning| meaning.names(parameter_name(header)))
+}
+
+pub fn is_simpler_when_larger(header: &str) -> bool {
+    Meaning::SimplerWhenLarger.names(parameter_name(header))
+}

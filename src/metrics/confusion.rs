@@ -1,0 +1,184 @@
+//! The sparse confusion matrix, and each class's one-vs-all counts.
+
+use std::ops::Add;
+
+use foldhash::{HashMap, HashMapExt};
+use serde::{Deserialize, Serialize};
+
+use super::{ClassId, Sample};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub truth: ClassId,
+    pub prediction: ClassId,
+    /// A number of rows, or a sum of weights.
+    pub count: f64,
+}
+
+/// Where a cell falls when one class is set against the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Outcome {
+    TruePositive,
+    FalsePositive,
+    FalseNegative,
+    TrueNegative,
+}
+
+impl Outcome {
+    pub const ALL: [Self; 4] = [Self::TruePositive, Self::FalsePositive, Self::FalseNegative, Self::TrueNegative];
+
+    pub fn of(class: ClassId, truth: ClassId, prediction: ClassId) -> Self {
+        match (truth == class, prediction == class) {
+            (true, true) => Self::TruePositive,
+            (false, true) => Self::FalsePositive,
+            (true, false) => Self::FalseNegative,
+            (false, false) => Self::TrueNegative,
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        ["TP", "FP", "FN", "TN"][self as usize]
+    }
+}
+
+/// One class against the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OneVsAll {
+    pub tp: f64,
+    pub fp: f64,
+    pub fn_: f64,
+    pub tn: f64,
+}
+
+impl OneVsAll {
+    pub fn get(&self, outcome: Outcome) -> f64 {
+        [self.tp, self.fp, self.fn_, self.tn][outcome as usize]
+    }
+
+    /// Rows that truly are of the class.
+    pub fn support(&self) -> f64 {
+        self.tp + self.fn_
+    }
+
+    /// Rows predicted as the class.
+    pub fn predicted(&self) -> f64 {
+        self.tp + self.fp
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.support() + self.fp > 0.0
+    }
+}
+
+impl Add for OneVsAll {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { tp: self.tp + other.tp, fp: self.fp + other.fp, fn_: self.fn_ + other.fn_, tn: self.tn + other.tn }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Confusion {
+    /// Cells above zero, by truth and then by prediction.
+    cells: Vec<Cell>,
+    by_class: Vec<OneVsAll>,
+    total: f64,
+}
+
+impl Confusion {
+    /// Cells may come in any order, but each only once.
+    pub fn from_cells(class_count: usize, cells: impl IntoIterator<Item = Cell>) -> Self {
+        let mut cells: Vec<Cell> = cells.into_iter().filter(|cell| cell.count > 0.0).collect();
+        cells.sort_unstable_by_key(|cell| (cell.truth, cell.prediction));
+        let mut by_class = vec![OneVsAll::default(); class_count];
+        let mut cells_touching = vec![0; class_count];
+        let mut total = 0.0;
+        for cell in &cells {
+            let (truth, prediction) = (usize::from(cell.truth), usize::from(cell.prediction));
+            total += cell.count;
+            cells_touching[truth] += 1;
+            if truth == prediction {
+                by_class[truth].tp += cell.count;
+            } else {
+                by_class[truth].fn_ += cell.count;
+                by_class[prediction].fp += cell.count;
+                cells_touching[prediction] += 1;
+            }
+        }
+        for (counts, touching) in by_class.iter_mut().zip(cells_touching) {
+            // Subtracting fractional weights would leave rounding dust where there must be a zero.
+            if touching < cells.len() {
+                counts.tn = (total - counts.tp - counts.fp - counts.fn_).max(0.0);
+            }
+        }
+        Self { cells, by_class, total }
+    }
+
+    /// From a square matrix laid out row after row, with the truth in rows.
+    pub fn from_dense(class_count: usize, counts: impl IntoIterator<Item = f64>) -> Self {
+        let cells = counts.into_iter().enumerate().map(|(index, count)| Cell {
+            truth: (index / class_count) as ClassId,
+            prediction: (index % class_count) as ClassId,
+            count,
+        });
+        Self::from_cells(class_count, cells)
+    }
+
+    pub fn count(class_count: usize, sample: &Sample) -> Self {
+        let is_small = class_count * class_count <= sample.row_count().max(1024);
+        if is_small && sample.spans.iter().all(|span| span.weights.is_none()) {
+            let mut counts = vec![0_u32; class_count * class_count];
+            for span in &sample.spans {
+                for (&truth, &predicted) in span.truth.iter().zip(span.predicted) {
+                    counts[usize::from(truth) * class_count + usize::from(predicted)] += 1;
+                }
+            }
+            return Self::from_dense(class_count, counts.into_iter().map(f64::from));
+        }
+        let mut counts = HashMap::new();
+        sample.for_each(|row| {
+            *counts.entry((row.truth as ClassId, row.predicted as ClassId)).or_insert(0.0) += row.weight;
+        });
+        let cells = counts.into_iter().map(|((truth, prediction), count)| Cell { truth, prediction, count });
+        Self::from_cells(class_count, cells)
+    }
+
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    pub fn get(&self, truth: ClassId, prediction: ClassId) -> f64 {
+        let found = self.cells.binary_search_by_key(&(truth, prediction), |cell| (cell.truth, cell.prediction));
+        found.map_or(0.0, |index| self.cells[index].count)
+    }
+
+    pub fn by_class(&self) -> &[OneVsAll] {
+        &self.by_class
+    }
+
+    pub fn class(&self, class: ClassId) -> OneVsAll {
+        self.by_class[usize::from(class)]
+    }
+
+    pub fn total(&self) -> f64 {
+        self.total
+    }
+
+    pub fn correct(&self) -> f64 {
+        self.by_class.iter().map(|counts| counts.tp).sum()
+    }
+
+    /// The class with the most true rows; the first, if several tie.
+    pub fn largest_class(&self) -> ClassId {
+        let by_size = |a: &usize, b: &usize| self.by_class[*b].support().total_cmp(&self.by_class[*a].support());
+        (0..self.by_class.len()).min_by(by_size).unwrap_or(0) as ClassId
+    }
+
+    /// The mistakes, most frequent first.
+    pub fn worst_confusions(&self) -> Vec<Cell> {
+        let mut mistakes: Vec<Cell> = self.cells.iter().filter(|cell| cell.truth != cell.prediction).copied().collect();
+        mistakes.sort_by(|a, b| b.count.total_cmp(&a.count));
+        mistakes
+    }
+}

@@ -1,0 +1,152 @@
+//! 95% intervals for label metrics, from draws of the matrix's cells, so the cost does not grow with the rows.
+//!
+//! A plain bootstrap never draws a mistake that was not seen, and so is far too sure of a good model. These are
+//! Dirichlet draws: the counts plus a little prior weight on every cell.
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand_distr::{Distribution, Gamma};
+use serde::{Deserialize, Serialize};
+
+use super::{Better, Cell, ClassId, Confusion, Evidence, Figure, Need, OneVsAll, Scorer, binomial};
+
+/// The rows' worth of weight that the prior spreads over the matrix.
+const PRIOR_ROWS: f64 = 1.0;
+/// Up to this many classes every cell gets its share of the prior. Beyond it, one cell a class does in each draw.
+const DENSE_CLASSES: usize = 24;
+/// Below this many rows, hits or mistakes, a class's figures swing on a single row.
+const FEW: f64 = 5.0;
+
+pub type Random = Xoshiro256PlusPlus;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Interval {
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl Interval {
+    pub fn around(centre: f64, reach: f64) -> Self {
+        Self { lower: centre - reach, upper: centre + reach }
+    }
+
+    /// The middle 95% of the draws.
+    pub fn of_draws(mut draws: Vec<f64>) -> Option<Self> {
+        draws.sort_unstable_by(f64::total_cmp);
+        let outside = draws.len() / 40;
+        Some(Self { lower: *draws.get(outside)?, upper: draws[draws.len() - 1 - outside] })
+    }
+
+    pub fn exact(hits: f64, trials: f64) -> Self {
+        Self { lower: binomial::lower_bound(hits, trials), upper: binomial::upper_bound(hits, trials) }
+    }
+
+    pub fn contains(self, value: f64) -> bool {
+        (self.lower..=self.upper).contains(&value)
+    }
+
+    /// A perfect score is at the edge of what can be drawn, and must still be inside its interval.
+    fn including(self, value: f64) -> Self {
+        Self { lower: self.lower.min(value), upper: self.upper.max(value) }
+    }
+}
+
+/// A gamma draw with this shape. Such draws, divided by their sum, are a Dirichlet draw.
+pub fn draw_weight(random: &mut Random, shape: f64) -> f64 {
+    Gamma::new(shape, 1.0).map_or(0.0, |gamma| gamma.sample(random))
+}
+
+fn draw(confusion: &Confusion, used: &[ClassId], random: &mut Random) -> Confusion {
+    let mut cells = confusion.cells().to_vec();
+    let is_dense = used.len() <= DENSE_CLASSES;
+    let prior = PRIOR_ROWS / (used.len() * if is_dense { used.len() } else { 1 }) as f64;
+    for &truth in used {
+        let chosen = random.random_range(0..used.len());
+        for &prediction in if is_dense { used } else { &used[chosen..=chosen] } {
+            let seen =
+                confusion.cells().binary_search_by_key(&(truth, prediction), |cell| (cell.truth, cell.prediction));
+            match seen {
+                Ok(index) => cells[index].count += prior,
+                Err(_) => cells.push(Cell { truth, prediction, count: prior }),
+            }
+        }
+    }
+    cells.iter_mut().for_each(|cell| cell.count = draw_weight(random, cell.count));
+    Confusion::from_cells(confusion.by_class().len(), cells)
+}
+
+/// Calls `visit` on each of a fixed sequence of matrices that might have produced the scorer's.
+fn for_each_draw(scorer: &Scorer, among: usize, mut visit: impl FnMut(&Scorer)) {
+    let confusion = &scorer.evidence.confusion;
+    let used: Vec<ClassId> = scorer.classes.ids().filter(|&class| confusion.class(class).is_used()).collect();
+    let cost = confusion.cells().len() + used.len() * used.len().min(DENSE_CLASSES) + 20;
+    let draws = (2_000_000 / cost / among.max(1)).clamp(120, 1000);
+    let mut random = Random::seed_from_u64(0);
+    for _ in 0..draws {
+        let evidence = Evidence::from_counts(draw(confusion, &used, &mut random));
+        visit(&Scorer { evidence: &evidence, ..*scorer });
+    }
+}
+
+/// Whether the rows can give this figure an interval.
+pub fn applies(figure: Figure, evidence: &Evidence) -> bool {
+    evidence.counts_are_trials
+        && figure.need() == Need::Labels
+        && (figure.average().is_some() || figure.metric().better != Better::Neither)
+}
+
+/// One interval for each figure; `None` where there is no value, or the rows are not independent trials.
+///
+/// `among` is how many such calls are being made together. Each of very many makes fewer draws.
+pub fn of_figures(scorer: &Scorer, figures: &[Figure], among: usize) -> Vec<Option<Interval>> {
+    let confusion = &scorer.evidence.confusion;
+    let values: Vec<Option<f64>> =
+        figures.iter().map(|&figure| scorer.number(figure).filter(|_| applies(figure, scorer.evidence))).collect();
+    let drawn: Vec<usize> =
+        (0..figures.len()).filter(|&index| values[index].is_some() && !figures[index].is_accuracy()).collect();
+    let mut draws = vec![Vec::new(); figures.len()];
+    if !drawn.is_empty() {
+        for_each_draw(scorer, among, |draw| {
+            drawn.iter().for_each(|&index| draws[index].extend(draw.number(figures[index])))
+        });
+    }
+    let intervals = figures.iter().zip(values).zip(draws).map(|((figure, value), draws)| {
+        let value = value?;
+        if figure.is_accuracy() {
+            return Some(Interval::exact(confusion.correct(), confusion.total()));
+        }
+        Some(Interval::of_draws(draws)?.including(value))
+    });
+    intervals.collect()
+}
+
+/// An interval for each class's value of the figure's metric.
+pub fn of_classes(scorer: &Scorer, figure: Figure) -> Vec<Option<Interval>> {
+    let Some(scores) = scorer.class_scores(figure).filter(|_| applies(figure, scorer.evidence)) else {
+        return vec![None; scorer.classes.count()];
+    };
+    // One class needs only its own four counts, with Jeffreys's prior of half a row on each.
+    let pair = super::Classes::new(vec![String::new(); 2]);
+    let draws = (2_000_000 / scorer.classes.count().max(1)).clamp(200, 1000);
+    let mut random = Random::seed_from_u64(0);
+    let of_class = |(counts, value): (&OneVsAll, &super::Value)| {
+        let value = value.number().filter(|_| value.cause().is_none())?;
+        let drawn = (0..draws).filter_map(|_| {
+            let cells = [counts.tp, counts.fn_, counts.fp, counts.tn].map(|n| draw_weight(&mut random, n + 0.5));
+            let evidence = Evidence::from_counts(Confusion::from_dense(2, cells));
+            Scorer::new(&pair, &evidence, scorer.convention).class_scores(figure)?.values[0].number()
+        });
+        Some(Interval::of_draws(drawn.collect())?.including(value))
+    };
+    scorer.evidence.confusion.by_class().iter().zip(&scores.values).map(of_class).collect()
+}
+
+/// Why a class's figures should not be trusted far, if they should not.
+pub fn caution(counts: &OneVsAll) -> Option<&'static str> {
+    match () {
+        () if counts.support() == 0.0 => None,
+        () if counts.support() < 2.0 * FEW => Some("too few rows"),
+        () if counts.tp < FEW => Some("too few hits"),
+        () if counts.fp + counts.fn_ < FEW => Some("too few errors"),
+        () => None,
+    }
+}

@@ -1,0 +1,91 @@
+//! Probabilities, row after row, left in the blocks in which they were read so that they are never copied.
+
+use std::ops::Range;
+
+use super::{Rows, ScoreKind};
+
+#[derive(Clone, Debug)]
+pub struct Scores {
+    kind: ScoreKind,
+    width: usize,
+    /// Each block with its first row.
+    blocks: Vec<(usize, Vec<f64>)>,
+    row_count: usize,
+    /// Whether any row lacks its scores. Such a row starts with NaN.
+    has_gaps: bool,
+}
+
+impl Scores {
+    pub fn new(kind: ScoreKind, width: usize) -> Self {
+        Self { kind, width, blocks: Vec::new(), row_count: 0, has_gaps: false }
+    }
+
+    pub fn kind(&self) -> ScoreKind {
+        self.kind
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn push_block(&mut self, block: Vec<f64>, has_gaps: bool) {
+        if !block.is_empty() {
+            let first_row = self.row_count;
+            self.row_count += block.len() / self.width;
+            self.blocks.push((first_row, block));
+            self.has_gaps |= has_gaps;
+        }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        other.blocks.into_iter().for_each(|(_, block)| self.push_block(block, other.has_gaps));
+    }
+
+    fn block_of(&self, row: usize) -> usize {
+        self.blocks.partition_point(|&(first_row, _)| first_row <= row) - 1
+    }
+
+    pub fn row(&self, row: usize) -> Option<&[f64]> {
+        let (first_row, block) = &self.blocks[self.block_of(row)];
+        Some(&block[(row - first_row) * self.width..][..self.width]).filter(|scores| !scores[0].is_nan())
+    }
+
+    /// The rows that have scores, as stretches that are contiguous in memory.
+    pub fn stretches(&self, rows: &Rows) -> impl Iterator<Item = (Range<usize>, &[f64])> + use<'_> {
+        let complete = self.has_gaps.then(|| rows.filter(|row| self.row(row).is_some()));
+        let mut stretches = Vec::new();
+        for mut run in complete.as_ref().unwrap_or(rows).runs() {
+            while !run.is_empty() {
+                let (first_row, block) = &self.blocks[self.block_of(run.start)];
+                let end = run.end.min(first_row + block.len() / self.width);
+                let scores = &block[(run.start - first_row) * self.width..(end - first_row) * self.width];
+                stretches.push((run.start..end, scores));
+                run.start = end;
+            }
+        }
+        stretches.into_iter()
+    }
+
+    /// Rewrites every complete row into a zeroed one of another width.
+    pub fn reshaped(self, kind: ScoreKind, width: usize, rewrite: impl Fn(&[f64], &mut [f64])) -> Self {
+        let mut reshaped = Self::new(kind, width);
+        for (_, block) in self.blocks {
+            let mut rewritten = vec![0.0; block.len() / self.width * width];
+            for (old, new) in block.chunks_exact(self.width).zip(rewritten.chunks_exact_mut(width)) {
+                if old[0].is_nan() { new[0] = f64::NAN } else { rewrite(old, new) }
+            }
+            reshaped.push_block(rewritten, self.has_gaps);
+        }
+        reshaped
+    }
+
+    /// Moves column i to `classes[i]`. A class with no column gets 0.
+    pub fn moved_to(self, classes: &[u16], class_count: usize) -> Self {
+        if classes.iter().map(|&class| usize::from(class)).eq(0..class_count) {
+            return self;
+        }
+        self.reshaped(ScoreKind::EveryClass, class_count, |old, new| {
+            old.iter().zip(classes).for_each(|(&score, &class)| new[usize::from(class)] = score);
+        })
+    }
+}
