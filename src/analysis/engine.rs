@@ -15,6 +15,20 @@ pub struct Filter {
     pub value: u16,
 }
 
+/// Replaces a two-class file's predictions: it answers `positive` from this probability up.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Threshold {
+    pub positive: ClassId,
+    pub probability: f64,
+}
+
+/// What the user has changed about the rows. Every answer, the report included, is given through it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lens {
+    pub filter: Option<Filter>,
+    pub threshold: Option<Threshold>,
+}
+
 #[derive(Default)]
 pub(super) struct Cache {
     pooled: Option<Evidence>,
@@ -25,7 +39,9 @@ pub(super) struct Cache {
 
 pub struct Analysis {
     pub(super) predictions: Predictions,
-    pub(super) filter: Option<Filter>,
+    pub(super) lens: Lens,
+    /// The file's own predictions, while a threshold replaces them.
+    original: Option<Vec<ClassId>>,
     /// The predictions' candidates, after the filter.
     pub(super) candidates: Vec<Candidate>,
     pub(super) caches: Vec<Cache>,
@@ -56,17 +72,46 @@ impl Analysis {
     pub fn new(predictions: Predictions) -> Self {
         let candidates = predictions.candidates.clone();
         let caches = candidates.iter().map(|_| Cache::default()).collect();
-        Self { predictions, filter: None, candidates, caches, last_listing: None }
+        Self { predictions, lens: Lens::default(), original: None, candidates, caches, last_listing: None }
     }
 
     pub fn predictions(&self) -> &Predictions {
         &self.predictions
     }
 
-    pub fn set_filter(&mut self, filter: Option<Filter>) {
-        if filter == self.filter {
-            return;
+    pub fn set_lens(&mut self, lens: Lens) {
+        if lens.filter != self.lens.filter {
+            self.set_filter(lens.filter);
         }
+        if lens.threshold != self.lens.threshold {
+            self.set_threshold(lens.threshold);
+        }
+        self.last_listing.take_if(|_| lens != self.lens);
+        self.lens = lens;
+    }
+
+    fn set_threshold(&mut self, threshold: Option<Threshold>) {
+        let Predictions { predicted, scores: Some(scores), .. } = &mut self.predictions else { return };
+        let predicted = &mut predicted[0];
+        predicted.clone_from(self.original.get_or_insert_with(|| predicted.clone()));
+        if let Some(Threshold { positive, probability }) = threshold.filter(|_| scores.width() == 2) {
+            for (rows, scores) in scores.stretches(&Rows::of(0..predicted.len())) {
+                for (class, scores) in predicted[rows].iter_mut().zip(scores.chunks_exact(2)) {
+                    *class = positive ^ ClassId::from(scores[usize::from(positive)] < probability);
+                }
+            }
+        }
+        // Of the passes over probabilities, only calibration looks at the prediction.
+        for (candidate, cache) in self.candidates.iter().zip(&mut self.caches) {
+            let folds = cache.folds.iter_mut().zip(candidate.folds.iter().map(|fold| &fold.rows));
+            for (evidence, rows) in cache.pooled.iter_mut().zip([&candidate.rows]).chain(folds) {
+                evidence.confusion = count(&self.predictions, candidate, rows, true).confusion;
+                evidence.measured.calibration_error = None;
+            }
+        }
+    }
+
+    fn set_filter(&mut self, filter: Option<Filter>) {
         let narrowed = |candidate: &Candidate| match filter {
             Some(Filter { slice, value }) => {
                 candidate.filtered(|row| self.predictions.slices[slice].codes[row] == value)
@@ -75,7 +120,6 @@ impl Analysis {
         };
         self.candidates = self.predictions.candidates.iter().map(narrowed).collect();
         self.caches.fill_with(Cache::default);
-        (self.filter, self.last_listing) = (filter, None);
     }
 
     /// All of a candidate's rows together, with these passes made where the file allows.
@@ -111,15 +155,5 @@ impl Analysis {
             Some(Scorer::new(&predictions.classes, evidence, convention).value(figure)?.number())
         });
         values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty())
-    }
-
-    /// The matrix of a two-class model that answers `positive` from this probability up.
-    pub fn at_threshold(&self, candidate: usize, positive: ClassId, threshold: f64) -> Confusion {
-        let (positive, mut counts) = (usize::from(positive), [0.0; 4]);
-        self.predictions.scored(&self.candidates[candidate].rows).for_each(|row| {
-            let predicted = positive ^ usize::from(row.scores[positive] < threshold);
-            counts[2 * row.truth + predicted] += row.weight;
-        });
-        Confusion::from_dense(2, counts)
     }
 }

@@ -1,5 +1,6 @@
 //! Across candidates and resamples: summaries, selection, comparison, explanations and the report.
 
+pub mod arrange;
 pub mod comparison;
 pub mod curves;
 pub mod disagreement;
@@ -13,6 +14,6 @@ pub mod selection;
 pub mod slices;
 pub mod working;
 
-pub use engine::{Analysis, Filter};
+pub use engine::{Analysis, Filter, Lens, Threshold};
 pub use estimate::{Band, Basis, Estimate, Series, Summary};
 pub use outline::{CandidateOutline, Outline};

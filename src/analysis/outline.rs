@@ -71,16 +71,9 @@ impl Outline {
 
     /// Whether some candidate has what the figure needs.
     pub fn can_give(&self, figure: Figure) -> bool {
-        let has = |kind| self.candidates.iter().any(|candidate| candidate.scores == Some(kind));
         let places = [("top_2_accuracy", 2), ("top_5_accuracy", 5)];
-        match figure.need() {
-            Need::Labels => true,
-            Need::Trials => self.weights != Some(WeightKind::Case),
-            Need::Calibration => has(ScoreKind::EveryClass) || has(ScoreKind::PredictedClassOnly),
-            _ => {
-                has(ScoreKind::EveryClass)
-                    && !places.iter().any(|&(id, top)| figure.metric().id == id && self.classes.count() <= top)
-            }
-        }
+        self.candidates.iter().any(|candidate| ScoreKind::gives(candidate.scores, figure.need()))
+            && !(figure.need() == Need::Trials && self.weights == Some(WeightKind::Case))
+            && !places.iter().any(|&(id, top)| figure.metric().id == id && self.classes.count() <= top)
     }
 }

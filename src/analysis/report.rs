@@ -100,7 +100,11 @@ impl Analysis {
             "classes": predictions.classes.names(),
             "notices": notices.iter().map(|notice| &notice.text).collect::<Vec<_>>(),
         });
-        if let Some(filter) = self.filter {
+        if let Some(threshold) = self.lens.threshold {
+            report["threshold"] =
+                json!({"class": predictions.classes.name(threshold.positive), "probability": threshold.probability});
+        }
+        if let Some(filter) = self.lens.filter {
             let slice = &predictions.slices[filter.slice];
             let mut is_scored = vec![false; predictions.truth.len()];
             self.candidates.iter().flat_map(|candidate| candidate.rows.iter()).for_each(|row| is_scored[row] = true);

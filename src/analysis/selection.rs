@@ -94,3 +94,8 @@ pub fn pick(series: &Series, outline: &Outline, simplicity: &Simplicity, convent
         tolerance: first_where(&simplest_first, &|loss| loss / top.abs() * 100.0 < rules.tolerance_percent),
     })
 }
+
+/// The best candidate, and the first in the file if several tie.
+pub fn best(series: &Series, outline: &Outline) -> Option<usize> {
+    Some(pick(series, outline, &Simplicity::default(), Convention::default())?.best)
+}

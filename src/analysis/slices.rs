@@ -23,7 +23,7 @@ impl Analysis {
     ) -> Vec<SliceRow> {
         let predictions = &self.predictions;
         // Under a filter on this very column, its other values are still worth comparing.
-        let is_filtered_by_it = self.filter.is_some_and(|filter| filter.slice == slice);
+        let is_filtered_by_it = self.lens.filter.is_some_and(|filter| filter.slice == slice);
         let own = if is_filtered_by_it { &predictions.candidates[candidate] } else { &self.candidates[candidate] };
         let codes = &predictions.slices[slice].codes;
         let groups = own.rows.split(&[codes]);

@@ -134,6 +134,21 @@ impl Figure {
         };
         Some(code.replace("AVERAGE", word))
     }
+
+    /// The line that gives each class's value, where the tool has one.
+    pub fn class_code(self, tool: Convention) -> Option<String> {
+        let code = self.metric().in_tool(tool)?.code;
+        match tool {
+            Convention::ScikitLearn => Some(code.replace("\"AVERAGE\"", "None")),
+            Convention::Yardstick => {
+                let (call, arguments) = code.split_once('(')?;
+                let answer =
+                    if arguments.contains("probs") { "probs[, k]" } else { "factor(estimate == k, c(FALSE, TRUE))" };
+                Some(format!("{call}(factor(truth == k, c(FALSE, TRUE)), {answer}, event_level = \"second\")"))
+            }
+            Convention::Caret => Some(code.strip_prefix("mean(")?.strip_suffix(')')?.to_owned()),
+        }
+    }
 }
 
 /// The name in the report.

@@ -3,11 +3,14 @@
 //! A plain bootstrap never draws a mistake that was not seen, and so is far too sure of a good model. These are
 //! Dirichlet draws: the counts plus a little prior weight on every cell.
 
+use foldhash::HashMap;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rand_distr::{Distribution, Gamma};
 use serde::{Deserialize, Serialize};
 
-use super::{Better, Cell, ClassId, Confusion, Evidence, Figure, Need, OneVsAll, Scorer, binomial};
+use super::{
+    Better, Cell, ClassId, Confusion, Evidence, Figure, Formula, Need, OneVsAll, Ratio, Scorer, Value, binomial,
+};
 
 /// The rows' worth of weight that the prior spreads over the matrix.
 const PRIOR_ROWS: f64 = 1.0;
@@ -119,25 +122,39 @@ pub fn of_figures(scorer: &Scorer, figures: &[Figure], among: usize) -> Vec<Opti
     intervals.collect()
 }
 
-/// An interval for each class's value of the figure's metric.
-pub fn of_classes(scorer: &Scorer, figure: Figure) -> Vec<Option<Interval>> {
-    let Some(scores) = scorer.class_scores(figure).filter(|_| applies(figure, scorer.evidence)) else {
-        return vec![None; scorer.classes.count()];
+/// For each figure's metric, an interval for each class's value.
+///
+/// A ratio whose numerator is part of its denominator is a share of independent rows, so it has an exact interval;
+/// F1 is a rising function of one (Jaccard). Sensitivity and specificity come from separate rows, so the distances to
+/// their bounds add in squares.
+pub fn of_classes(scorer: &Scorer, figures: &[Figure]) -> Vec<Vec<Option<Interval>>> {
+    let mut known: HashMap<(u64, u64), Interval> = HashMap::default();
+    let mut of_ratio = |ratio: &Ratio, counts: &OneVsAll| {
+        let scale = f64::from(ratio.numerator.0.into_iter().max().unwrap_or(1));
+        let hits = ratio.numerator.sum(counts) / scale;
+        let trials = hits + ratio.denominator.sum(counts) - ratio.numerator.sum(counts);
+        let share = *known.entry((hits as u64, trials as u64)).or_insert_with(|| Interval::exact(hits, trials));
+        [share.lower, hits / trials, share.upper].map(|share| scale * share / (1.0 + (scale - 1.0) * share))
     };
-    // One class needs only its own four counts, with Jeffreys's prior of half a row on each.
-    let pair = super::Classes::new(vec![String::new(); 2]);
-    let draws = (2_000_000 / scorer.classes.count().max(1)).clamp(200, 1000);
-    let mut random = Random::seed_from_u64(0);
-    let of_class = |(counts, value): (&OneVsAll, &super::Value)| {
-        let value = value.number().filter(|_| value.cause().is_none())?;
-        let drawn = (0..draws).filter_map(|_| {
-            let cells = [counts.tp, counts.fn_, counts.fp, counts.tn].map(|n| draw_weight(&mut random, n + 0.5));
-            let evidence = Evidence::from_counts(Confusion::from_dense(2, cells));
-            Scorer::new(&pair, &evidence, scorer.convention).class_scores(figure)?.values[0].number()
-        });
-        Some(Interval::of_draws(drawn.collect())?.including(value))
+    let mut of_figure = |figure: Figure| {
+        let Some(scores) = scorer.class_scores(figure).filter(|_| applies(figure, scorer.evidence)) else {
+            return vec![None; scorer.classes.count()];
+        };
+        let ratios = figure.metric().ratios();
+        let divisor = if let Formula::Rates { divisor, .. } = figure.metric().formula { divisor } else { 1.0 };
+        let of_class = |(counts, value): (&OneVsAll, &Value)| {
+            let Value::Known(value) = *value else { return None };
+            let (below, above) = ratios
+                .iter()
+                .map(|ratio| of_ratio(ratio, counts))
+                .fold((0.0_f64, 0.0_f64), |(below, above), [lower, own, upper]| {
+                    (below.hypot(own - lower), above.hypot(upper - own))
+                });
+            Some(Interval { lower: value - below / divisor, upper: value + above / divisor })
+        };
+        scorer.evidence.confusion.by_class().iter().zip(&scores.values).map(of_class).collect()
     };
-    scorer.evidence.confusion.by_class().iter().zip(&scores.values).map(of_class).collect()
+    figures.iter().map(|&figure| of_figure(figure)).collect()
 }
 
 /// Why a class's figures should not be trusted far, if they should not.

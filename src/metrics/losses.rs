@@ -2,7 +2,7 @@
 
 use super::{Classes, Convention, Sample};
 
-pub const ONE_VS_ALL_CLIP: f64 = 1e-6;
+const ONE_VS_ALL_CLIP: f64 = 1e-6;
 
 /// Under each convention's clip.
 pub fn log_loss(sample: &Sample) -> [f64; 3] {
@@ -62,4 +62,16 @@ pub fn top_2_and_5(sample: &Sample, classes: &Classes) -> [f64; 2] {
         let ahead: u32 = row.scores.iter().zip(ranks).map(|cell| u32::from(is_ahead(cell))).sum();
         [2, 5].map(|top| f64::from(ahead < top))
     })
+}
+
+/// Turns logits into probabilities. A lone logit is one class against a logit of 0.
+pub fn softmax(logits: &mut [f64]) {
+    if let [logit] = logits {
+        *logit = 1.0 / (1.0 + (-*logit).exp());
+        return;
+    }
+    let highest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    logits.iter_mut().for_each(|logit| *logit = (*logit - highest).exp());
+    let sum: f64 = logits.iter().sum();
+    logits.iter_mut().for_each(|value| *value /= sum);
 }

@@ -24,7 +24,7 @@ pub use confusion::{Cell, Confusion, OneVsAll, Outcome};
 pub use convention::{Axis, Convention, Rules};
 pub use evidence::{Evidence, Measurements, Need};
 pub use figure::{Average, Figure};
-pub use losses::ONE_VS_ALL_CLIP;
+pub use losses::softmax;
 pub use metric::{Better, Formula, Metric, Ratio, Terms, ToolName};
 pub use sample::{Row, Sample, Span};
 pub use scorer::{ClassScores, Scorer};

@@ -55,6 +55,17 @@ pub enum ScoreKind {
     PredictedClassOnly,
 }
 
+impl ScoreKind {
+    /// Whether scores of this kind, or none, are enough for a pass.
+    pub fn gives(kind: Option<Self>, need: Need) -> bool {
+        match need {
+            Need::Labels | Need::Trials => true,
+            Need::Calibration => kind.is_some(),
+            _ => kind == Some(Self::EveryClass),
+        }
+    }
+}
+
 /// One model at one parameter setting.
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -114,11 +125,7 @@ impl Predictions {
 
     /// Whether the file has what this pass needs.
     pub fn can_give(&self, candidate: &Candidate, need: Need) -> bool {
-        match need {
-            Need::Labels | Need::Trials => true,
-            Need::Calibration => self.score_kind(candidate).is_some(),
-            _ => self.score_kind(candidate) == Some(ScoreKind::EveryClass),
-        }
+        ScoreKind::gives(self.score_kind(candidate), need)
     }
 
     fn span(&self, column: usize, rows: std::ops::Range<usize>) -> Span<'_> {

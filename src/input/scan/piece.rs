@@ -79,6 +79,16 @@ pub struct Piece {
     pub fault: Option<Fault>,
 }
 
+impl Piece {
+    pub fn float_columns(&mut self) -> [&mut Vec<f64>; 2] {
+        [&mut self.scores, &mut self.weights]
+    }
+
+    pub fn code_columns(&mut self) -> impl Iterator<Item = &mut Vec<u16>> {
+        self.coded.iter_mut().flatten().map(|column| &mut column.codes).chain([&mut self.top_columns])
+    }
+}
+
 #[derive(PartialEq)]
 enum Stage {
     /// Passing over the end of a row that belongs to the piece before.

@@ -10,7 +10,7 @@ use super::{
     fields::{Lines, Stop, count_line_breaks},
     number,
 };
-use crate::{input::limits, predictions::NO_CLASS};
+use crate::{input::limits, metrics::softmax, predictions::NO_CLASS};
 
 /// How far past 0 or 1 rounding may carry a probability.
 const OVERSHOOT: f64 = 1e-6;
@@ -262,18 +262,6 @@ fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem> {
     }
     // Adding zero turns −0 into 0, whose bits sort first.
     Ok(probability.clamp(0.0, 1.0) + 0.0)
-}
-
-/// A lone logit is one class against a logit of 0.
-fn softmax(logits: &mut [f64]) {
-    if let [logit] = logits {
-        *logit = 1.0 / (1.0 + (-*logit).exp());
-        return;
-    }
-    let highest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    logits.iter_mut().for_each(|logit| *logit = (*logit - highest).exp());
-    let sum: f64 = logits.iter().sum();
-    logits.iter_mut().for_each(|value| *value /= sum);
 }
 
 #[inline(always)]

@@ -1,0 +1,277 @@
+//! A heatmap's marks.
+
+use itertools::Itertools;
+
+use super::{
+    Heatmap, Layout, Normalise, Places,
+    layout::{SCALE_PX, TITLE_PX},
+};
+use crate::{
+    charts::{
+        Colour, Mark, Raster, Rect, Scene, Text, Theme,
+        scene::{FONT_PX, fitted, text_width},
+    },
+    metrics::{Axis, OneVsAll},
+    wording::{count, percent},
+};
+
+/// With more classes than this in view, cells are drawn as one image.
+const MOST_DRAWN_SINGLY: usize = 40;
+/// No square of that image is smaller, so that a lone mistake among thousands of classes still shows.
+const SMALLEST_SQUARE_PX: f64 = 2.5;
+/// The strength of colour that even the smallest count gets.
+const FAINTEST: f64 = 0.13;
+
+/// A cell that is not empty.
+#[derive(Clone, Copy)]
+struct Filled {
+    places: Places,
+    count: f64,
+    /// What its colour goes by.
+    amount: f64,
+    is_good: bool,
+}
+
+impl Heatmap {
+    fn filled(&self) -> Vec<Filled> {
+        let own = self.matrix.confusion.cells().iter().map(|cell| (cell.truth, cell.prediction, cell.count));
+        let less = self
+            .less
+            .iter()
+            .flat_map(|less| less.confusion.cells())
+            .map(|cell| (cell.truth, cell.prediction, -cell.count));
+        let merged = own
+            .merge_by(less, |a, b| (a.0, a.1) <= (b.0, b.1))
+            .coalesce(|a, b| if (a.0, a.1) == (b.0, b.1) { Ok((a.0, a.1, a.2 + b.2)) } else { Err((a, b)) });
+        let cells =
+            merged.filter(|&(truth, prediction, count)| count != 0.0 && !(self.hides_diagonal && truth == prediction));
+        cells
+            .map(|(truth, prediction, count)| {
+                let places = (usize::from(truth), usize::from(prediction));
+                let amount = if self.less.is_some() { count.abs() } else { self.share(places, count) };
+                Filled { places, count, amount, is_good: (truth == prediction) == (count > 0.0) }
+            })
+            .collect()
+    }
+
+    pub fn scene(&self, layout: &Layout, theme: &Theme) -> Scene {
+        let mut scene = Scene::new(layout.width, layout.height, theme);
+        let mut filled = self.filled();
+        // The merged rest can dwarf every real class, so it sets no scale.
+        let is_rest =
+            |cell: &Filled| [cell.places.0, cell.places.1].iter().any(|&place| self.matrix.classes[place].is_none());
+        let most = |is_good: bool| {
+            filled
+                .iter()
+                .filter(|cell| (cell.is_good == is_good || self.less.is_some()) && !is_rest(cell))
+                .map(|cell| cell.amount)
+                .fold(0.0, f64::max)
+        };
+        let is_share_of_class = self.less.is_none() && self.normalise != Normalise::Total;
+        let tops = [most(false), if is_share_of_class { 1.0 } else { most(true) }];
+        let colour = |cell: &Filled| {
+            let strength = FAINTEST + (1.0 - FAINTEST) * (cell.amount / tops[usize::from(cell.is_good)]).min(1.0);
+            match () {
+                () if is_rest(cell) => theme.surface.towards(theme.muted, 0.22),
+                () => theme.surface.towards(if cell.is_good { theme.right } else { theme.wrong }, strength),
+            }
+        };
+        filled.retain(|cell| self.window.contains(self.oriented(cell.places)));
+
+        scene.fill(layout.grid, theme.surface.towards(theme.grid, 0.35));
+        if self.window.span > MOST_DRAWN_SINGLY {
+            scene.marks.push(Mark::Raster(self.raster(layout, &filled, colour)));
+        } else {
+            self.cells(&mut scene, layout, &filled, colour, theme);
+        }
+        if let Some(selected) =
+            self.selected.map(|places| self.oriented(places)).filter(|&places| self.window.contains(places))
+        {
+            scene.outline(layout.cell(selected).inset((layout.cell_px - 8.0).min(0.0) / 2.0), 2.0, theme.ink);
+        }
+        self.labels(&mut scene, layout, theme);
+        self.scales(&mut scene, layout, tops, theme);
+        scene
+    }
+
+    fn raster(&self, layout: &Layout, filled: &[Filled], colour: impl Fn(&Filled) -> Colour) -> Raster {
+        let span = self.window.span;
+        let side = span.min((layout.grid.width / SMALLEST_SQUARE_PX) as usize).max(1);
+        let (mut rgba, mut shown) = (vec![0; side * side * 4], vec![0.0; side * side]);
+        for cell in filled {
+            let (row, column) = self.oriented(cell.places);
+            let square =
+                (row - self.window.first_row) * side / span * side + (column - self.window.first_column) * side / span;
+            // Where cells share a square, it shows the largest.
+            if cell.amount > shown[square] {
+                shown[square] = cell.amount;
+                let [red, green, blue] = colour(cell).rgb;
+                rgba[square * 4..][..4].copy_from_slice(&[red, green, blue, 255]);
+            }
+        }
+        Raster { rect: layout.grid, side, rgba }
+    }
+
+    fn cells(
+        &self,
+        scene: &mut Scene,
+        layout: &Layout,
+        filled: &[Filled],
+        colour: impl Fn(&Filled) -> Colour,
+        theme: &Theme,
+    ) {
+        let (window, cell_px) = (self.window, layout.cell_px);
+        let lit = |(truth, prediction): Places| {
+            let highlight = self.highlight?;
+            Some(
+                self.matrix.classes[truth]
+                    .zip(self.matrix.classes[prediction])
+                    .and_then(|(truth, prediction)| highlight.lights(truth, prediction)),
+            )
+        };
+        let widest = filled.iter().map(|cell| text_width(&self.count_text(cell.count), 1.0)).fold(1.0, f64::max);
+        let size = ((cell_px - 5.0) / widest).min(cell_px * 0.6).min(15.0);
+        for cell in filled {
+            let is_dimmed = lit(cell.places) == Some(None);
+            let (rect, fill) = (layout.cell(self.oriented(cell.places)), colour(cell));
+            let fill = if is_dimmed { theme.surface.towards(fill, 0.2) } else { fill };
+            scene.fill(rect, fill);
+            let ink = if is_dimmed { theme.muted } else { fill.contrasting() };
+            let ((x, y), has_share) = (rect.centre(), cell_px >= 42.0 && self.less.is_none());
+            if size >= 8.5 {
+                scene.text(
+                    Text::new(self.count_text(cell.count), (x, y - if has_share { 7.0 } else { 0.0 }), ink)
+                        .sized(size)
+                        .bold(),
+                );
+            }
+            if has_share {
+                scene.text(
+                    Text::new(percent(cell.amount), (x, y + if size >= 8.5 { 9.0 } else { 0.0 }), ink).sized(11.0),
+                );
+            }
+        }
+        for line in (1..window.span).map(|line| line as f64 * cell_px) {
+            let thickness = if cell_px > 30.0 { 2.0 } else { 1.0 };
+            scene.fill(
+                Rect { left: layout.grid.left + line - thickness / 2.0, width: thickness, ..layout.grid },
+                theme.surface,
+            );
+            scene.fill(
+                Rect { top: layout.grid.top + line - thickness / 2.0, height: thickness, ..layout.grid },
+                theme.surface,
+            );
+        }
+        let in_view = (window.first_row..window.first_row + window.span)
+            .cartesian_product(window.first_column..window.first_column + window.span);
+        for at in in_view.filter(|_| self.highlight.is_some()) {
+            if let Some(Some(outcome)) = lit(self.oriented(at)) {
+                let rect = layout.cell(at);
+                scene.outline(rect.inset(1.0), if cell_px > 30.0 { 2.0 } else { 1.0 }, theme.ink);
+                if cell_px >= 62.0 {
+                    let fill =
+                        filled.iter().find(|cell| cell.places == self.oriented(at)).map_or(theme.surface, &colour);
+                    scene.text(
+                        Text::new(outcome.symbol(), (rect.left + 6.0, rect.top + 10.0), fill.contrasting())
+                            .starting()
+                            .sized(9.5),
+                    );
+                }
+            }
+        }
+    }
+
+    fn labels(&self, scene: &mut Scene, layout: &Layout, theme: &Theme) {
+        let (window, grid, names) = (self.window, layout.grid, &self.matrix.names);
+        let title = |axis: Axis| if axis == Axis::Truth { "Truth" } else { "Prediction" };
+        scene.text(Text::new(title(self.rows.other()), (grid.centre().0, TITLE_PX / 2.0 - 2.0), theme.ink).bold());
+        scene.text(
+            Text::new(
+                title(self.rows),
+                (grid.left - layout.row_label_px - TITLE_PX / 2.0 - 8.0, grid.centre().1),
+                theme.ink,
+            )
+            .bold()
+            .upright(),
+        );
+        let step = ((FONT_PX + 1.0) / layout.cell_px).ceil() as usize;
+        let shown = |first: usize| (first.next_multiple_of(step)..first + window.span).step_by(step);
+        for row in shown(window.first_row) {
+            let at = (grid.left - 6.0, layout.cell((row, 0)).centre().1);
+            scene.text(Text::new(fitted(&names[row], FONT_PX, layout.row_label_px), at, theme.ink).ending());
+        }
+        for column in shown(window.first_column) {
+            let x = layout.cell((0, column)).centre().0;
+            scene.text(if layout.has_upright_labels {
+                Text::new(fitted(&names[column], FONT_PX, layout.column_label_px), (x, grid.top - 6.0), theme.ink)
+                    .starting()
+                    .upright()
+            } else {
+                Text::new(
+                    fitted(&names[column], FONT_PX, layout.cell_px - 2.0),
+                    (x, grid.top - 6.0 - FONT_PX / 2.0),
+                    theme.ink,
+                )
+            });
+        }
+        if layout.margin_px == 0.0 {
+            return;
+        }
+
+        let margin = |axis: Axis| -> (&str, fn(&OneVsAll) -> f64) {
+            if axis == Axis::Truth { ("Recall", OneVsAll::support) } else { ("Precision", OneVsAll::predicted) }
+        };
+        let score = |axis: Axis, place: usize| {
+            let (counts, total) = (self.matrix.confusion.by_class()[place], margin(axis).1);
+            if total(&counts) == 0.0 || self.matrix.classes[place].is_none() {
+                "–".to_owned()
+            } else {
+                format!("{:.2}", counts.tp / total(&counts))
+            }
+        };
+        let (right, below) = (grid.right() + layout.margin_px / 2.0 + 1.0, grid.bottom() + 13.0);
+        scene.text(Text::new(margin(self.rows).0, (right, grid.top - 6.0 - FONT_PX / 2.0), theme.muted).sized(11.0));
+        scene.text(
+            Text::new(margin(self.rows.other()).0, (grid.left - 2.0, below), theme.muted)
+                .sized(11.0)
+                .ending()
+                .kept_within(0.0, grid.right()),
+        );
+        for offset in 0..window.span {
+            let (row, column) = (window.first_row + offset, window.first_column + offset);
+            let (x, y) = layout.cell((row, column)).centre();
+            scene.text(Text::new(score(self.rows, row), (right, y), theme.muted));
+            scene.text_where_free([Text::new(score(self.rows.other(), column), (x, below), theme.muted)]);
+        }
+    }
+
+    fn scales(&self, scene: &mut Scene, layout: &Layout, tops: [f64; 2], theme: &Theme) {
+        let names = if self.less.is_some() { ["First is worse", "First is better"] } else { ["Wrong", "Right"] };
+        let width = (layout.width / 2.0 - 16.0).min(170.0);
+        let top = layout.height - SCALE_PX + 16.0;
+        let shown = [true, false]
+            .into_iter()
+            .filter(|&is_good| tops[usize::from(is_good)] > 0.0 && !(is_good && self.hides_diagonal))
+            .collect_vec();
+        let start = (layout.grid.centre().0 - (width + 24.0) * shown.len() as f64 / 2.0 + 12.0)
+            .min(layout.width - 2.0 * width - 26.0)
+            .max(2.0);
+        for (place, is_good) in shown.into_iter().enumerate() {
+            let (left, index) = (start + place as f64 * (width + 24.0), usize::from(is_good));
+            for step in (0..24).map(f64::from) {
+                let colour = theme.surface.towards(
+                    if is_good { theme.right } else { theme.wrong },
+                    FAINTEST + (1.0 - FAINTEST) * step / 23.0,
+                );
+                scene.fill(Rect::new(left + step * width / 24.0, top, width / 24.0, 8.0), colour);
+            }
+            let label = |text: String, x: f64| Text::new(text, (x, top + 18.0), theme.muted).sized(11.0);
+            scene.text(label("0".to_owned(), left).starting());
+            scene.text(
+                label(if self.less.is_some() { count(tops[index]) } else { percent(tops[index]) }, left + width)
+                    .ending(),
+            );
+            scene.text_where_free([label(names[index].to_owned(), left + width * 0.45)]);
+        }
+    }
+}

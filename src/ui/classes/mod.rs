@@ -1,0 +1,88 @@
+//! The Classes view: which classes fail, and how?
+
+mod curves;
+mod slices;
+mod table;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::{
+    parts::{
+        chart::Chart,
+        table::{Cell, DataTable, Grid},
+    },
+    results::{Results, Selection},
+};
+use crate::{
+    charts::{Target, classes::long_tail},
+    wording::percent,
+};
+
+const MOST_CONFUSIONS: usize = 1000;
+
+#[component]
+pub fn Classes() -> impl IntoView {
+    let results = Results::get();
+    let show_class = move |target| {
+        if let Target::Class(class) = target {
+            results.show_rows(Selection { truth: Some(class), prediction: None });
+        }
+    };
+    view! {
+        <table::ClassTable />
+        <div class="pair">
+            <section class="card">
+                <h2>"Recall against class size"</h2>
+                <p class="note">"Points low on the left are small classes that the model misses. They pull macro below weighted."</p>
+                <Chart title="Recall against class size" draw=move |width, theme| results.score(|scorer| long_tail(scorer, width, theme)) on_choose=show_class />
+            </section>
+            <Confusions />
+        </div>
+        <curves::Curves />
+        <slices::Slices />
+    }
+}
+
+#[component]
+fn Confusions() -> impl IntoView {
+    let results = Results::get();
+    let ranked = Memo::new(move |_| {
+        let mut ranked = results.counted.latest()?.confusion.worst_confusions();
+        ranked.truncate(MOST_CONFUSIONS);
+        Some(ranked)
+    });
+    let grid = Signal::derive(move || {
+        let (counted, ranked) = (results.counted.latest()?, ranked.get()?);
+        let mistakes = counted.confusion.total() - counted.confusion.correct();
+        let rows = ranked.iter().map(|cell| {
+            let share = |of: f64| Cell::new(percent(cell.count / of));
+            vec![
+                Cell::new(results.class_name(cell.truth)),
+                Cell::new(results.class_name(cell.prediction)),
+                Cell { bar: Some(cell.count / ranked[0].count), ..Cell::count(cell.count).clickable() },
+                share(counted.confusion.class(cell.truth).support()),
+                share(mistakes),
+            ]
+        });
+        Some(Arc::new(Grid {
+            headers: ["Truth", "Predicted as", "Rows", "Of the class", "Of all mistakes"].map(String::from).into(),
+            rows: rows.collect(),
+            footer: Vec::new(),
+        }))
+    });
+    let show = move |row: usize, _: usize| {
+        let cell = ranked.get_untracked().unwrap_or_default()[row];
+        results.show_rows(Selection { truth: Some(cell.truth), prediction: Some(cell.prediction) });
+    };
+    view! {
+        <section class="card">
+            <h2>"Most frequent confusions"</h2>
+            <Show when=move || ranked.read().as_ref().is_none_or(|ranked| !ranked.is_empty()) fallback=|| view! { <p class="empty">"There are no mistakes."</p> }>
+                <p class="note">"Click a count to see its rows."</p>
+                <DataTable title="Most frequent confusions" grid on_click=show page_rows=7 />
+            </Show>
+        </section>
+    }
+}

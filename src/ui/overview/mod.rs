@@ -1,0 +1,68 @@
+//! The Overview: how good is it?
+
+mod averaging;
+mod headline;
+mod matrix;
+mod tuning;
+mod two_class;
+
+use leptos::{prelude::*, task::spawn_local};
+pub use matrix::MatrixView;
+pub use tuning::tuning_plot;
+
+use super::{
+    browser::{self, Moment},
+    results::Results,
+};
+use crate::worker::{page, protocol::Across};
+
+#[component]
+pub fn Overview() -> impl IntoView {
+    let results = Results::get();
+    let has_candidates = results.candidate_count() > 1;
+    let plots = results.ask(move || {
+        let basis = results.outline(crate::analysis::Outline::basis);
+        has_candidates.then(|| Across {
+            figures: results.plotted.get(),
+            convention: results.convention(),
+            basis,
+            with_bands: true,
+        })
+    });
+    mark_when(results, Moment::FirstResults, move || results.counted.latest().is_some());
+    mark_when(results, Moment::OverviewComplete, move || {
+        results.first_passes.latest().is_some() && !plots.is_pending()
+    });
+    view! {
+        <headline::Headline />
+        {(results.class_count() == 2).then(|| view! { <two_class::TwoClass /> })}
+        <div class="pair">
+            <matrix::Matrix />
+            <averaging::Averaging />
+        </div>
+        {has_candidates.then(|| view! { <tuning::Tuning plots /> })}
+    }
+}
+
+/// Sets a mark once what `is_ready` waits for has been painted, the first time that this file is shown.
+fn mark_when(results: Results, moment: Moment, is_ready: impl Fn() -> bool + 'static) {
+    Effect::new(move |is_done: Option<bool>| {
+        if is_done == Some(true) || results.has_shown_overview.get_untracked() {
+            return true;
+        }
+        if !is_ready() {
+            return false;
+        }
+        browser::after_paint(move || {
+            // Another file may have been handed over meanwhile, and the marks are now that one's.
+            if !results.has_shown_overview.is_disposed() && results.app.progress.read_untracked().is_none() {
+                browser::mark(moment);
+            }
+            if matches!(moment, Moment::OverviewComplete) {
+                results.has_shown_overview.try_set(true);
+                spawn_local(page::prepare());
+            }
+        });
+        true
+    });
+}

@@ -1,0 +1,47 @@
+//! One figure, as a button that opens its working.
+
+use leptos::prelude::*;
+
+use crate::{
+    analysis::{disagreement, working::value_text},
+    metrics::{Figure, Value, intervals::Interval},
+    ui::results::{Focus, Results},
+    wording,
+};
+
+pub fn interval_text(interval: Interval) -> String {
+    format!("{} to {}", wording::figure(interval.lower), wording::figure(interval.upper))
+}
+
+/// The selected candidate's pooled figure, unless `instead` gives the text of another value of it.
+#[component]
+pub(in crate::ui) fn FigureButton(
+    figure: Figure,
+    #[prop(optional)] instead: Option<Signal<Option<String>>>,
+) -> impl IntoView {
+    let results = Results::get();
+    Effect::new(move || results.want(figure));
+    let focus = Focus { figure, class: None };
+    let value = Memo::new(move |_| results.score(|scorer| scorer.value(figure)).flatten());
+    let is_disputed = Memo::new(move |_| results.score(|scorer| disagreement::exists(scorer, figure)) == Some(true));
+    let text = move || {
+        let missing = || if results.awaits(figure) { "…" } else { "–" }.to_owned();
+        instead.and_then(|instead| instead.get()).or(value.get().map(value_text)).unwrap_or_else(missing)
+    };
+    let hint = move || match value.get().and_then(Value::cause) {
+        Some(cause) => wording::capitalised(&results.outline(|outline| cause.describe(&outline.classes))),
+        None => format!("{}: show the working", figure.title()),
+    };
+    view! {
+        <button
+            class="figure"
+            class:undefined=move || text() == "undefined"
+            title=hint
+            aria-expanded=move || (results.focus.get() == Some(focus)).to_string()
+            on:click=move |_| results.focus.set(Some(focus))
+        >
+            {text}
+            <Show when=move || is_disputed.get()><sup title="Another tool gives another figure">"≠"</sup></Show>
+        </button>
+    }
+}

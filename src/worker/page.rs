@@ -1,0 +1,139 @@
+//! The page's side: fetching the workers' programs, and the session that stands for one opened file.
+
+use std::{cell::RefCell, rc::Rc};
+
+use futures::future::{FutureExt, LocalBoxFuture, Shared};
+use js_sys::{Array, WebAssembly};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, Response, Url};
+
+use super::{
+    link::{Link, Parcel, Program, stopped},
+    protocol::{Conversion, Converted, Download, Opened, Opening, Query, Request},
+};
+use crate::{
+    analysis::Lens,
+    experiment::Experiment,
+    input::{Options, Refusal},
+};
+
+/// Follows wasm-bindgen's glue in a worker's script. A failure inside a promise must reach the worker's owner too.
+const START: &str = "\nonunhandledrejection = event => { throw event.reason; };\
+                     \nonmessage = event => wasm_bindgen.initSync({ module: event.data });";
+
+#[wasm_bindgen]
+extern "C" {
+    /// From `boot.js`, which knows whether assets sit beside the page or inside it.
+    #[wasm_bindgen(js_name = fetchAsset, catch)]
+    async fn fetch_asset(name: &str) -> Result<JsValue, JsValue>;
+}
+
+fn unavailable(name: &str) -> Refusal {
+    Refusal::new(format!(
+        "A part of Classlens ({name}) could not be loaded. Check the connection, and reload the page."
+    ))
+}
+
+/// One of the files that ship with the page.
+pub async fn asset(name: &str) -> Result<Blob, Refusal> {
+    let fetched = async { JsFuture::from(fetch_asset(name).await?.unchecked_into::<Response>().blob()?).await };
+    fetched.await.map(JsCast::unchecked_into).map_err(|_| unavailable(name))
+}
+
+type Loading = Shared<LocalBoxFuture<'static, Result<Program, Refusal>>>;
+
+async fn compile(name: &'static str) -> Result<Program, Refusal> {
+    let (glue, wasm) = futures::try_join!(async { asset(&format!("{name}.js")).await }, async {
+        asset(&format!("{name}_bg.wasm")).await
+    })?;
+    let compiled = async {
+        let options = BlobPropertyBag::new();
+        options.set_type("text/javascript");
+        let script = Blob::new_with_blob_sequence_and_options(&Array::of2(&glue, &START.into()), &options)?;
+        let module = JsFuture::from(WebAssembly::compile(&JsFuture::from(wasm.array_buffer()).await?)).await?;
+        Ok::<_, JsValue>(Program { script_url: Url::create_object_url_with_blob(&script)?, module })
+    };
+    compiled.await.map_err(|_| unavailable(name))
+}
+
+/// Fetched and compiled once, unless that fails.
+async fn program(name: &'static str) -> Result<Program, Refusal> {
+    thread_local!(static PROGRAMS: RefCell<foldhash::HashMap<&'static str, Loading>> = RefCell::default());
+    let loading = PROGRAMS.with_borrow_mut(|programs| {
+        programs.entry(name).or_insert_with(|| compile(name).boxed_local().shared()).clone()
+    });
+    loading.await.inspect_err(|_| _ = PROGRAMS.with_borrow_mut(|programs| programs.remove(name)))
+}
+
+thread_local!(static SPARE: RefCell<Option<Link>> = const { RefCell::new(None) });
+
+/// Starts the workers for the next file, so that it does not wait for them.
+pub async fn prepare() {
+    if let Ok(program) = program("worker").await
+        && SPARE.with_borrow(Option::is_none)
+        && let Ok(link) = Link::start(&program)
+    {
+        drop(link.call(Parcel::new(&Request::Prepare, Vec::new())));
+        SPARE.set(Some(link));
+    }
+}
+
+/// Fetches the converter ahead of an experiment.
+pub async fn prepare_converter() {
+    let _ = program("converter").await;
+}
+
+/// The predictions file that an experiment writes, and its notices. Dropping the future ends the run.
+pub async fn run(experiment: Experiment, on_progress: impl Fn(f64) + 'static) -> Result<(Blob, Vec<String>), Refusal> {
+    let link = Link::start(&program("converter").await?)?;
+    link.on_progress(on_progress);
+    let mut reply = link.call(Parcel::new(&Conversion::Run(experiment), Vec::new())).await?;
+    let notices = reply.value::<Converted>()?;
+    Ok((reply.attachments.pop().ok_or_else(stopped)?.unchecked_into(), notices))
+}
+
+/// The worker that owns one opened file.
+pub struct Session(Link);
+
+impl Session {
+    /// Dropping the future ends the reading, and touches no other session.
+    pub async fn open(
+        files: &[(String, Blob)],
+        options: &Options,
+        on_progress: impl Fn(f64) + 'static,
+    ) -> Result<(Rc<Self>, Opened), Refusal> {
+        let link = match SPARE.take() {
+            Some(spare) => spare,
+            None => Link::start(&program("worker").await?)?,
+        };
+        link.on_progress(on_progress);
+        let request =
+            Request::Open { names: files.iter().map(|(name, _)| name.clone()).collect(), options: options.clone() };
+        let mut attachments: Vec<JsValue> = files.iter().map(|(_, blob)| blob.into()).collect();
+        loop {
+            match link.call(Parcel::new(&request, attachments.clone())).await?.value() {
+                Opening::Opened(opened) => return Ok((Rc::new(Self(link)), *opened)),
+                Opening::Refused(refusal) => return Err(refusal),
+                Opening::NeedsConverter => {
+                    let converter = program("converter").await?;
+                    attachments.extend([converter.script_url.into(), converter.module]);
+                }
+            }
+        }
+    }
+
+    pub fn ask<Q: Query>(&self, lens: Lens, query: Q) -> impl Future<Output = Result<Q::Reply, Refusal>> + use<Q> {
+        self.0
+            .call(Parcel::new(&Request::Ask { lens, query: query.into() }, Vec::new()))
+            .map(|reply| Ok(reply?.value()))
+    }
+
+    pub fn download(&self, lens: Lens, what: Download) -> impl Future<Output = Result<Blob, Refusal>> + use<> {
+        self.0.call(Parcel::new(&Request::Download { lens, what }, Vec::new())).map(|reply| {
+            let mut reply = reply?;
+            reply.value::<Result<(), Refusal>>()?;
+            Ok(reply.attachments.pop().ok_or_else(stopped)?.unchecked_into())
+        })
+    }
+}

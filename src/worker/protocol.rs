@@ -1,0 +1,142 @@
+//! What can be asked of a worker, and the type of each answer.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    analysis::{
+        Basis, Estimate, Lens, Outline, Series,
+        comparison::Comparison,
+        curves::{Curve, Curves},
+        rows::{Judged, RowQuery},
+        selection::Simplicity,
+        slices::SliceRow,
+    },
+    experiment::Experiment,
+    input::{
+        Notice, Options, Refusal, Sheet,
+        scan::{Extent, Plan},
+    },
+    metrics::{ClassId, Convention, Evidence, Figure, Measurements, Need, calibration::Bin, intervals::Interval},
+};
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Start the readers, ahead of a file.
+    Prepare,
+    /// Attached: a blob for each name, then the converter's script address and module if the page has them.
+    Open {
+        names: Vec<String>,
+        options: Options,
+    },
+    /// For a reader. Attached: the blob.
+    Scan {
+        plan: Plan,
+        extent: Extent,
+    },
+    Ask {
+        lens: Lens,
+        query: AnyQuery,
+    },
+    /// Answered with a blob.
+    Download {
+        lens: Lens,
+        what: Download,
+    },
+}
+
+/// For the converter, which answers with a blob of text.
+#[derive(Serialize, Deserialize)]
+pub enum Conversion {
+    /// Attached: the blob.
+    Unpack(crate::input::containers::Container),
+    Run(Experiment),
+}
+
+/// Notices about a conversion.
+pub type Converted = Result<Vec<String>, Refusal>;
+
+#[derive(Serialize, Deserialize)]
+pub enum Opening {
+    Opened(Box<Opened>),
+    Refused(Refusal),
+    /// Ask again with the converter attached.
+    NeedsConverter,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opened {
+    pub outline: Outline,
+    pub notices: Vec<Notice>,
+    pub sheet: Sheet,
+    /// The most accurate candidate, which is shown first.
+    pub best: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Download {
+    Report { convention: Convention, simplicity: Simplicity, notices: Vec<Notice> },
+    Rows(RowQuery),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RowPage {
+    pub total: usize,
+    /// What the numbers count: lines, rows or records.
+    pub noun: String,
+    pub headers: Vec<String>,
+    pub rows: Vec<ListedRow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListedRow {
+    pub number: u64,
+    pub judged: Judged,
+    pub cells: Vec<String>,
+}
+
+pub trait Query: Clone + PartialEq + Into<AnyQuery> + Send + Sync + 'static {
+    type Reply: Serialize + DeserializeOwned + Send + Sync + 'static;
+}
+
+macro_rules! queries {
+    ($($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty),* } -> $reply:ty;)*) => {
+        #[derive(Serialize, Deserialize)]
+        pub enum AnyQuery {
+            $($name($name)),*
+        }
+
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+            pub struct $name {
+                $(pub $field: $kind),*
+            }
+
+            impl Query for $name {
+                type Reply = $reply;
+            }
+
+            impl From<$name> for AnyQuery {
+                fn from(query: $name) -> Self {
+                    Self::$name(query)
+                }
+            }
+        )*
+    };
+}
+
+queries! {
+    /// A candidate's matrix, from all its rows.
+    Count { candidate: usize } -> Evidence;
+    Measure { candidate: usize, needs: Vec<Need> } -> Measurements;
+    Estimates { candidate: usize, figures: Vec<Figure>, convention: Convention, basis: Basis } -> Vec<Estimate>;
+    ClassIntervals { candidate: usize, figures: Vec<Figure>, convention: Convention } -> Vec<Vec<Option<Interval>>>;
+    /// Figures for every candidate.
+    Across { figures: Vec<Figure>, convention: Convention, basis: Basis, with_bands: bool } -> Vec<Series>;
+    Compare { first: usize, second: usize, figure: Figure, convention: Convention } -> Comparison;
+    Trace { candidate: usize, classes: Vec<ClassId> } -> Curves;
+    TraceMicro { candidate: usize } -> Option<Curve>;
+    Reliability { candidate: usize, class: Option<ClassId> } -> Vec<Bin>;
+    BySlice { candidate: usize, slice: usize, figures: Vec<Figure>, convention: Convention } -> Vec<SliceRow>;
+    List { rows: RowQuery, start: usize, length: usize } -> Result<RowPage, Refusal>;
+}
