@@ -28,6 +28,7 @@ pub mod input;
 pub mod learn;
 pub mod metrics;
 pub mod predictions;
+pub mod reference;
 #[cfg(all(target_arch = "wasm32", feature = "page"))]
 pub mod ui;
 pub mod wording;

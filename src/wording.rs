@@ -26,13 +26,18 @@ pub fn weighed(value: f64, noun: &str) -> String {
 }
 
 pub fn decimals(value: f64, places: usize) -> String {
-    let text = format!("{:.places$}", value.abs());
+    // A half goes up, as it does by hand.
+    let text = format!("{:.places$}", value.abs() * (1.0 + 1e-14));
     if value < 0.0 && text.contains(|c| ('1'..='9').contains(&c)) { format!("−{text}") } else { text }
 }
 
 /// A figure to three decimals. One that would round to 0 keeps its digits, as p-values need.
 pub fn figure(value: f64) -> String {
-    if value != 0.0 && value.abs() < 0.0005 { format!("{value:.1e}").replace('-', "−") } else { decimals(value, 3) }
+    match value.abs() {
+        0.0 | 0.0005.. => decimals(value, 3),
+        0.00005.. => decimals(value, 4),
+        _ => format!("{value:.1e}").replace('-', "−"),
+    }
 }
 
 /// A difference, with its sign.

@@ -100,7 +100,7 @@ impl Analysis {
         if !predictions.can_give(own, Need::Ranking) {
             return Curves::default();
         }
-        let traced = || ranking::by_class(&predictions.scored(&own.rows)).iter().map(Curve::of).collect();
+        let traced = || ranking::by_class(&predictions.scored(&own.rows), Curve::of);
         let all = self.caches[candidate].class_curves.get_or_insert_with(traced);
         Curves {
             classes: classes.iter().map(|&class| (class, all[usize::from(class)].clone())).collect(),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    metrics::{ClassId, Convention, Figure, Rules, Scorer, Value},
+    metrics::{Average, ClassId, Convention, Figure, Rules, Scorer, Value},
     wording::{self, list},
 };
 
@@ -46,6 +46,11 @@ fn class_causes(scorer: &Scorer, figure: Figure) -> Option<String> {
         let treatment = |tool: Convention| {
             let scores = &scores[tool as usize];
             match scores.values[index].number() {
+                _ if figure.average() == Some(Average::Micro)
+                    && Scorer { convention: tool, ..*scorer }.for_figure(figure).rules().keeps_unused_classes =>
+                {
+                    "add its true negatives in".to_owned()
+                }
                 Some(value) => format!("count it as {}", wording::compact((value * 1000.0).round() / 1000.0)),
                 None if scores.mean.number().is_none() => "leave the whole average undefined".to_owned(),
                 None => "leave it out".to_owned(),

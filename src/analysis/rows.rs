@@ -26,7 +26,7 @@ impl Analysis {
     pub fn judge(&self, candidate: usize, row: usize) -> Judged {
         let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
         let prediction = predictions.predicted[own.column][row];
-        let scores = predictions.scores.as_ref().filter(|_| own.column == 0).and_then(|scores| scores.row(row));
+        let scores = predictions.scores.as_ref().filter(|_| own.has_scores).and_then(|scores| scores.row(row));
         let confidence = scores.map(|scores| scores[if scores.len() == 1 { 0 } else { usize::from(prediction) }]);
         Judged { truth: predictions.truth[row], prediction, confidence }
     }

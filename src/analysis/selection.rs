@@ -56,7 +56,8 @@ pub struct Picks {
 
 /// How far a value is behind the best, in the figure's own units.
 pub fn shortfall(series: &Series, best: usize, candidate: usize) -> Option<f64> {
-    Some((series.estimates[best].value? - series.estimates[candidate].value?).abs())
+    let (top, own) = (series.estimates[best].value?, series.estimates[candidate].value?);
+    Some(Some((top - own).abs()).filter(|&gap| gap > TIE * top.abs()).unwrap_or(0.0))
 }
 
 /// `None` if the figure cannot rank candidates, or none has a value.

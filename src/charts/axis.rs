@@ -61,6 +61,11 @@ impl Axis {
         Self { kind, ..Self::linear(title, values) }
     }
 
+    /// Covers the values above zero.
+    pub fn log(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
+        Self { kind: Kind::Log { zero_at: None }, ..Self::linear(title, values.into_iter().map(f64::log10)) }
+    }
+
     pub fn is_log(&self) -> bool {
         matches!(self.kind, Kind::Log { .. })
     }
@@ -102,9 +107,10 @@ impl Axis {
             Kind::Log { zero_at } => {
                 let decades = multiples(round_step(1.0)).filter(|&log| zero_at.is_none_or(|zero| log > zero + 0.5));
                 let mut values = decades.map(|log| 10_f64.powf(log)).collect_vec();
-                if values.len() < 2 {
+                if values.len() < 3 && self.high - self.low < 3.0 {
+                    let factors: &[f64] = if self.high - self.low > 1.3 { &[1.0, 3.0] } else { &[1.0, 2.0, 5.0] };
                     let steps = (self.low.floor() as i32..=self.high as i32)
-                        .flat_map(|log| [1.0, 3.0].map(|factor| factor * 10_f64.powi(log)));
+                        .flat_map(|log| factors.iter().map(move |factor| factor * 10_f64.powi(log)));
                     values = steps
                         .filter(|value| {
                             (zero_at.map_or(self.low, |zero| zero + 0.5)..=self.high).contains(&value.log10())

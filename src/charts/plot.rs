@@ -43,7 +43,7 @@ impl Plot {
         let mut scene = Scene::new(width, 0.0, theme);
         let top = legend(&mut scene, entries, FONT_PX, theme) + 16.0;
         let y_ticks =
-            y.ticks(if y.has_categories() { (frame_height / 14.0) as usize } else { (frame_height / 32.0) as usize });
+            y.ticks(if y.has_categories() { (frame_height / 14.0) as usize } else { (frame_height / 26.0) as usize });
         let label_room =
             y_ticks.iter().map(|(_, label)| text_width(label, FONT_PX)).fold(0.0, f64::max).min(width * 0.42);
         let left = label_room + 8.0 + if y.title.is_empty() { 0.0 } else { LINE_PX };
@@ -69,6 +69,11 @@ impl Plot {
         let title =
             Text::new(fitted(&x_title, FONT_PX, width), (frame.centre().0, frame.bottom() + 14.0 + LINE_PX), theme.ink);
         scene.text(title.kept_within(0.0, width));
+        if y.is_log() {
+            scene.text_where_free([Text::new("log scale", (frame.right(), frame.top - 8.0), theme.muted)
+                .ending()
+                .sized(11.0)]);
+        }
         if !y.title.is_empty() {
             scene.text(
                 Text::new(fitted(&y.title, FONT_PX, frame.height + 24.0), (8.0, frame.centre().1), theme.ink).upright(),

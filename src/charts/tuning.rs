@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Axis, Colour, Mark, Plot, Scene, Target, Theme};
 use crate::{
     analysis::{Estimate, Outline, Series},
+    metrics::Better,
     predictions::{ParameterValue, Setting},
     wording,
 };
@@ -172,7 +173,15 @@ impl<'a> TuningPlot<'a> {
     }
 
     fn value_axis(&self, title: String) -> Axis {
-        Axis::linear(title, self.extent(&self.candidates).into_iter().chain(self.scale_to.iter().copied()))
+        let extent = self.extent(&self.candidates).into_iter().chain(self.scale_to.iter().copied());
+        let values = self.series.iter().flat_map(|(series, _)| &series.estimates).filter_map(|estimate| estimate.value);
+        // A loss has no ceiling, so a few bad settings would flatten the part of the curve that matters.
+        match values.minmax().into_option().filter(|_| self.series[0].0.figure.metric().better == Better::Lower) {
+            Some((least, most)) if least > 0.0 && most > 5.0 * least => {
+                Axis::log(title, extent.map(|value| value.max(least / 2.0)))
+            }
+            _ => Axis::linear(title, extent),
+        }
     }
 
     pub fn scene(&self, width: f64, theme: &Theme) -> Scene {

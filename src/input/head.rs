@@ -29,6 +29,8 @@ pub struct Head {
     pub rows: Vec<Vec<String>>,
     pub first_row: Anchor,
     pub typical_row_bytes: usize,
+    /// Whether the columns are lined up with runs of spaces, which the reader would take for empty cells.
+    pub is_aligned: bool,
     /// The lines above the table that hold something.
     pub title_rows: usize,
 }
@@ -74,16 +76,25 @@ impl Split {
     fn named_header(&self) -> Option<usize> {
         let named = |index: usize| {
             let record = &self.records[index];
-            let names = record.cells.iter().filter(|cell| names_labels(&String::from_utf8_lossy(cell))).count();
+            // `real` and `True` are labels too, but a label comes again in its column.
+            let recurs = |column: usize| {
+                self.records
+                    .iter()
+                    .any(|other| other.cells.get(column) == record.cells.get(column) && other.cells != record.cells)
+            };
+            let is_name =
+                |&column: &usize| names_labels(&String::from_utf8_lossy(&record.cells[column])) && !recurs(column);
+            let names = (0..record.cells.len()).filter(is_name).take(2).count();
             let used = filled(record).next_back().map_or(0, |last| last + 1);
             let fits = used <= self.width && record.cells.len() + 1 >= self.width;
             (if fits { names.min(2) } else { 2 * usize::from(names > 1) })
                 * usize::from(used > 1 && filled(record).count() > 1)
         };
-        (0..self.records.len().min(MOST_TITLE_ROWS))
+        (0..self.records.len().saturating_sub(1).clamp(1, MOST_TITLE_ROWS).min(self.records.len()))
             .rev()
-            .max_by_key(|&index| named(index))
-            .filter(|&index| named(index) > 0)
+            .map(|index| ((named(index), filled(&self.records[index]).count() * 2 > self.width), index))
+            .max_by_key(|&(merit, _)| merit)
+            .and_then(|((names, _), index)| (names > 0).then_some(index))
     }
 
     /// The table's first row, whether or not it is a header.
@@ -195,6 +206,7 @@ impl Head {
             rows,
             first_row: Anchor { row: 0, line: body[0].line, offset: body[0].bytes.start as u64 },
             typical_row_bytes: body.iter().map(|record| record.bytes.len() + 1).sum::<usize>() / body.len(),
+            is_aligned: split.delimiter == b' ' && super::containers::is_aligned(bytes),
             title_rows: start,
         })
     }

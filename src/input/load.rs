@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use futures::{Stream, StreamExt};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Column, Notice, Numbering, Origin, Refusal, Remedy, Sheet,
+    Column, Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet,
     containers::Container,
+    footer,
     head::Head,
     limits, matrix, roles,
     scan::{Extent, Piece, Plan, Table},
@@ -17,6 +19,7 @@ use crate::{metrics::Axis, predictions::Predictions, wording};
 
 const FIRST_LOOK_BYTES: u64 = 32 * 1024;
 const LONGEST_LOOK_BYTES: u64 = 2 * limits::ROW_BYTES as u64;
+const MOST_LAYERS: usize = 4;
 const LARGEST_MATRIX_BYTES: u64 = 200_000_000;
 
 /// A file's bytes, wherever they are kept.
@@ -28,8 +31,8 @@ pub trait Source: Sized + Clone {
     async fn unpack(&self, container: Container) -> Result<Self, Refusal>;
     /// Another source like this one, with other contents.
     fn with_bytes(&self, bytes: Vec<u8>) -> Self;
-    /// The size of the pieces to cut it into.
-    fn piece_bytes(&self) -> u64;
+    /// The size of the next piece, when so many bytes are left to cut.
+    fn piece_bytes(&self, bytes_left: u64) -> u64;
     /// Reads the extents, as many at once as it can, and yields them in order.
     fn scan(&self, plan: &Plan, extents: &[Extent]) -> impl Stream<Item = Result<Piece, Refusal>>;
 }
@@ -58,32 +61,40 @@ pub struct Reading<S> {
 
 /// Reads one file, or several that are each a model.
 pub async fn load<S: Source>(files: &[(String, S)], options: &Options) -> Result<Reading<S>, Refusal> {
-    let (mut all, mut notices, mut texts, mut first_sheet) = (Vec::new(), Vec::new(), Vec::new(), None::<Sheet>);
+    let mut readings: Vec<Reading<S>> = Vec::new();
     for (name, source) in files {
         let in_file = |text: String| if files.len() > 1 { format!("{name}: {text}") } else { text };
-        let loaded = load_one(source, options, first_sheet.as_ref()).await;
-        let (text, settled) = loaded.map_err(|refusal| Refusal { message: in_file(refusal.message), ..refusal })?;
-        notices.extend(settled.notices.into_iter().map(|notice| Notice { text: in_file(notice.text), ..notice }));
-        first_sheet.get_or_insert(settled.sheet);
-        texts.push((text, settled.origin));
-        all.push(settled.predictions);
+        let loaded = load_one(source, options, readings.first().map(|first| &first.sheet)).await;
+        let mut reading = loaded.map_err(|refusal| Refusal { message: in_file(refusal.message), ..refusal })?;
+        reading.notices.iter_mut().for_each(|notice| notice.text = in_file(std::mem::take(&mut notice.text)));
+        readings.push(reading);
     }
-    let sheet = first_sheet.ok_or_else(|| Refusal::new("No file was given."))?;
-    if all.len() == 1 {
-        return Ok(Reading { predictions: all.swap_remove(0), notices, sheet, texts });
+    stack(&model_names(files.iter().map(|(name, _)| name.as_str())), readings)
+}
+
+/// Several readings as one, each a model with one of these names.
+fn stack<S>(names: &[String], mut readings: Vec<Reading<S>>) -> Result<Reading<S>, Refusal> {
+    if readings.len() < 2 {
+        return readings.pop().ok_or_else(|| Refusal::new("No file was given."));
     }
+    let sheet = readings[0].sheet.clone();
+    let parts = readings.into_iter().map(|reading| (reading.predictions, reading.notices, reading.texts));
+    let (all, notices, texts): (Vec<Predictions>, Vec<_>, Vec<_>) = parts.multiunzip();
     let rows: usize = all.iter().map(|file| file.truth.len()).sum();
     let classes = Predictions::joint_classes(&all).len();
     match () {
-        () if rows > limits::ROWS => return Err(Refusal::too_many_rows()),
-        () if classes > limits::CLASSES => return Err(Refusal::too_many_classes()),
+        () if rows > limits::ROWS => Err(Refusal::too_many_rows()),
+        () if classes > limits::CLASSES => Err(Refusal::too_many_classes()),
         () if all.iter().any(|file| file.scores.is_some()) && rows.saturating_mul(classes) > limits::PROBABILITIES => {
-            return Err(Refusal::too_many_probabilities());
+            Err(Refusal::too_many_probabilities())
         }
-        () => {}
+        () => Ok(Reading {
+            predictions: Predictions::stack(names, all),
+            notices: notices.into_iter().flatten().unique_by(|notice| notice.text.clone()).collect(),
+            sheet,
+            texts: texts.into_iter().flatten().collect(),
+        }),
     }
-    let names = model_names(files.iter().map(|(name, _)| name.as_str()));
-    Ok(Reading { predictions: Predictions::stack(&names, all), notices, sheet, texts })
 }
 
 /// File names without their endings, numbered where that leaves two the same.
@@ -102,67 +113,107 @@ async fn load_one<S: Source>(
     source: &S,
     options: &Options,
     first_sheet: Option<&Sheet>,
-) -> Result<(S, Settled), Refusal> {
-    let (mut source, mut numbering, mut head) = unpack(source).await?;
-    let mut notices: Vec<Notice> = Vec::new();
-    if head.title_rows > 0 {
-        let titles = wording::counted(head.title_rows, numbering.noun());
-        notices.push(format!("The table starts below a title of {titles}, which is left out.").into());
-    }
-    if let Some(has_row_names) = matrix::has_row_names(&head).filter(|_| source.size() <= LARGEST_MATRIX_BYTES) {
-        let whole = source.read(0..source.size()).await?;
-        let counts = source.with_bytes(matrix::to_counts(&head, has_row_names, &whole, options.matrix_rows)?);
-        (source, _, head) = unpack(&counts).await?;
-        numbering = Numbering::Records;
-        let rows = &head.headers[0];
-        notices.push(format!("Read as a confusion matrix with the {rows} in its rows.").into());
+) -> Result<Reading<S>, Refusal> {
+    let mut text = unpack(source).await?;
+    if let Some(has_row_names) = matrix::has_row_names(&text.head).filter(|_| text.end <= LARGEST_MATRIX_BYTES) {
+        let counts =
+            matrix::to_counts(&text.head, has_row_names, &text.source.read(0..text.end).await?, options.matrix_rows)?;
+        text = Text { numbering: Numbering::Records, ..unpack(&source.with_bytes(counts)).await? };
+        text.notices.push(format!("Read as a confusion matrix with the {} in its rows.", text.head.headers[0]).into());
     }
 
-    let mut sheet = Sheet::new(&head, Vec::new());
+    let mut sheet = Sheet::new(&text.head, Vec::new());
     // Roles chosen for one file apply to others only if they have the same columns.
     let fits = |columns: &&Vec<Column>| {
         columns.len() == sheet.headers.len() && first_sheet.is_none_or(|first| first.headers == sheet.headers)
     };
-    let (columns, doubt) = options
-        .columns
-        .as_ref()
-        .filter(fits)
-        .map_or_else(|| roles::guess(&head, options), |columns| (columns.clone(), None));
+    let chosen = options.columns.as_ref().filter(fits);
+    let (columns, doubt) = chosen.map_or_else(|| roles::guess(&text.head, options), |columns| (columns.clone(), None));
     sheet.columns = columns;
     let scored = async {
         doubt.map_or(Ok(()), Err)?;
-        let plan = roles::plan(&head, &sheet, source.size())?;
-        let table = scan(&source, &head, &sheet, &plan, numbering).await?;
-        settle(table, &head, &plan, sheet.clone(), numbering, options, notices)
+        let (names, mut passes): (Vec<String>, Vec<Sheet>) = roles::split_by_model(&sheet).into_iter().unzip();
+        passes.extend(names.is_empty().then(|| sheet.clone()));
+        let mut readings = Vec::new();
+        for sheet in passes {
+            let plan = roles::plan(&text.head, &sheet, text.end)?;
+            let table = scan(&text.source, &text.head, &sheet, &plan, text.numbering).await?;
+            let Settled { mut predictions, notices, sheet, origin } =
+                settle(table, &text.head, &plan, sheet, text.numbering, options, text.notices.clone())?;
+            if !readings.is_empty() {
+                (predictions.reread_rows, predictions.skipped_rows) = (predictions.truth.len(), 0);
+            }
+            readings.push(Reading { predictions, notices, sheet, texts: vec![(text.source.clone(), origin)] });
+        }
+        stack(&names, readings)
     };
-    match scored.await {
-        Ok(settled) => Ok((source, settled)),
-        Err(refusal) => Err(Refusal { sheet: Some(Box::new(sheet)), ..refusal }),
+    let mut reading = scored
+        .await
+        .map_err(|refusal| Refusal { sheet: refusal.sheet.or(Some(Box::new(sheet.clone()))), ..refusal })?;
+    for (settled, given) in
+        reading.sheet.columns.iter_mut().zip(sheet.columns).filter(|(settled, _)| settled.role == Role::OtherModel)
+    {
+        *settled = given;
     }
+    Ok(reading)
 }
 
-/// Takes off containers until delimited text is left, and reads its first rows.
-async fn unpack<S: Source>(source: &S) -> Result<(S, Numbering, Head), Refusal> {
+/// A file as delimited text.
+struct Text<S> {
+    source: S,
+    numbering: Numbering,
+    head: Head,
+    /// Where the table ends, which is before any footer.
+    end: u64,
+    notices: Vec<Notice>,
+}
+
+/// Takes off containers until delimited text is left, and finds the table in it.
+async fn unpack<S: Source>(source: &S) -> Result<Text<S>, Refusal> {
     let (mut source, mut numbering) = (source.clone(), Numbering::Lines);
     let (mut look, mut layers) = (FIRST_LOOK_BYTES, 0);
-    loop {
-        let bytes = source.read(0..look.min(source.size())).await?;
-        let is_whole = look >= source.size();
+    let (bytes, tail, mut head) = loop {
+        let size = source.size();
+        let (bytes, tail) = futures::try_join!(
+            source.read(0..look.min(size)),
+            source.read(size.saturating_sub(footer::TAIL_BYTES)..size)
+        )?;
         // What a table's reader writes is text, whatever its first cell looks like.
-        match if numbering == Numbering::Lines { Container::sniff(&bytes)? } else { None } {
-            Some(_) if layers == 3 => {
-                return Err(Refusal::new("The file is compressed many times over. Unpack it first."));
-            }
-            Some(container) => {
-                source = source.unpack(container).await?;
-                (numbering, layers) = (container.numbering(), layers + 1);
-            }
-            None => match Head::parse(&bytes, is_whole, is_whole || look >= LONGEST_LOOK_BYTES)? {
-                Some(head) => return Ok((source, numbering, head)),
-                None => look *= 8,
+        let container = match if numbering == Numbering::Lines { Container::sniff(&bytes)? } else { None } {
+            Some(container) => container,
+            None => match Head::parse(&bytes, look >= size, look >= size.min(LONGEST_LOOK_BYTES))? {
+                Some(head) if head.is_aligned && numbering == Numbering::Lines && layers < MOST_LAYERS => {
+                    Container::Aligned
+                }
+                Some(head) => break (bytes, tail, head),
+                None => {
+                    look *= 8;
+                    continue;
+                }
             },
+        };
+        if layers == MOST_LAYERS {
+            return Err(Refusal::new("The file is compressed many times over. Unpack it first."));
         }
+        source = source.unpack(container).await?;
+        (numbering, layers) = (container.numbering(), layers + 1);
+    };
+
+    let (footer_bytes, footer) = footer::find(&tail, &head);
+    let end = source.size() - footer_bytes as u64;
+    if end < bytes.len() as u64 {
+        head = Head::parse(&bytes[..end as usize], true, true)?.unwrap_or(head);
     }
+    let title = (head.title_rows > 0).then(|| {
+        format!("Left out: a title of {} above the table.", wording::counted(head.title_rows, numbering.noun()))
+    });
+    let footer = (!footer.is_empty()).then(|| {
+        format!(
+            "Left out: {} under the table.",
+            wording::list(footer.iter().rev().map(|line| wording::quoted(line)), 3)
+        )
+    });
+    Ok(Text { source, numbering, head, end, notices: title.into_iter().chain(footer).map(Notice::from).collect() })
 }
 
 async fn scan<S: Source>(
@@ -172,9 +223,13 @@ async fn scan<S: Source>(
     plan: &Plan,
     numbering: Numbering,
 ) -> Result<Table, Refusal> {
-    let (start, step) = (head.first_row.offset, source.piece_bytes());
-    let extent = |from: u64| Extent { bytes: from..(from + step).min(plan.file_bytes), starts_a_row: from == start };
-    let extents: Vec<Extent> = (start..plan.file_bytes).step_by(step as usize).map(extent).collect();
+    let extent = |from: u64| {
+        let end = (from + source.piece_bytes(plan.file_bytes.checked_sub(from).filter(|&left| left > 0)?))
+            .min(plan.file_bytes);
+        Some(Extent { bytes: from..end, starts_a_row: from == head.first_row.offset })
+    };
+    let extents: Vec<Extent> =
+        std::iter::successors(extent(head.first_row.offset), |last| extent(last.bytes.end)).collect();
     let mut table = Table::new(plan, head.first_row);
     let mut pieces = std::pin::pin!(source.scan(plan, &extents).zip(futures::stream::iter(&extents)));
     while let Some((piece, extent)) = pieces.next().await {

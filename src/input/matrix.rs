@@ -22,6 +22,12 @@ fn is_total(name: &str) -> bool {
     Meaning::Total.names(name)
 }
 
+/// The columns that are left without the scores that some tools add on the right.
+fn counted_width(head: &Head) -> usize {
+    let is_score = |header: &&String| Meaning::Summary.names(header) && !head.rows.iter().any(|row| row[0] == **header);
+    head.headers.len() - head.headers.iter().skip(1).rev().take_while(is_score).count()
+}
+
 /// The names along one side, without a role word that they all begin with, and the axis that the word names.
 fn side(names: &[String]) -> (Vec<String>, Option<Axis>) {
     let split = |name: &String| {
@@ -46,22 +52,23 @@ fn count(cell: &str, decimal_mark: u8) -> Option<f64> {
 
 /// Whether the first column holds the rows' names, if the file looks like a matrix at all.
 pub fn has_row_names(head: &Head) -> Option<bool> {
+    let width = counted_width(head);
     let are_counts = |skip: usize, test: fn(f64) -> bool| {
-        let cells = head.rows.iter().flat_map(|row| &row[skip..]).map(|cell| count(cell, head.dialect.decimal_mark));
+        let cells =
+            head.rows.iter().flat_map(|row| &row[skip..width]).map(|cell| count(cell, head.dialect.decimal_mark));
         cells.clone().filter(|count| !count.is_some_and(test)).count() * 8 <= cells.count()
     };
-    let width = head.headers.len();
     if width < 2 || head.rows.len() > width * 2 {
         return None;
     }
     let key = |name: &String| label::loose(&label::canonical(name, b'.'));
     let row_names = side(&head.rows.iter().map(|row| row[0].clone()).collect_vec()).0;
-    let column_names: foldhash::HashSet<String> = side(&head.headers[1..]).0.iter().map(key).collect();
+    let column_names: foldhash::HashSet<String> = side(&head.headers[1..width]).0.iter().map(key).collect();
     let shared = row_names.iter().filter(|name| column_names.contains(&key(name))).count();
     // A few rows of probabilities have this shape too, but seldom list every class once and in order.
-    let is_in_order = row_names.iter().map(key).eq(side(&head.headers[1..]).0.iter().map(key));
+    let is_in_order = row_names.iter().map(key).eq(side(&head.headers[1..width]).0.iter().map(key));
     let is_whole = are_counts(1, |count| count.fract() == 0.0 || count > 1.0)
-        && !head.rows.iter().flatten().any(|cell| cell.ends_with('%'));
+        && !head.rows.iter().flat_map(|row| &row[..width]).any(|cell| cell.ends_with('%'));
     if shared * 2 >= row_names.len().min(width - 1) && shared > 0 && row_names.iter().all_unique() {
         return (is_whole || (is_in_order && are_counts(1, |_| true))).then_some(true);
     }
@@ -73,7 +80,7 @@ pub fn has_row_names(head: &Head) -> Option<bool> {
 /// `bytes` is the whole file.
 pub fn to_counts(head: &Head, has_row_names: bool, bytes: &[u8], chosen: Option<Axis>) -> Result<Vec<u8>, Refusal> {
     let skip = usize::from(has_row_names);
-    let (mut column_names, column_axis) = side(&head.headers[skip..]);
+    let (mut column_names, column_axis) = side(&head.headers[skip..counted_width(head)]);
     if !head.has_header {
         column_names = (0..column_names.len()).map(|index| index.to_string()).collect();
     }
@@ -131,7 +138,12 @@ pub fn to_counts(head: &Head, has_row_names: bool, bytes: &[u8], chosen: Option<
         )));
     }
 
-    let corner = words(&head.headers[0]).iter().find_map(|word| axis_of_word(word)).filter(|_| has_row_names);
+    // The first word names the rows: `truth \ prediction`, or Spark's `label_prediction`.
+    let corner = words(&head.headers[0]);
+    let axis_in_corner = |word: &String| {
+        axis_of_word(word).or((matches!(word.as_str(), "label" | "target") && corner.len() > 1).then_some(Axis::Truth))
+    };
+    let corner = corner.iter().find_map(axis_in_corner).filter(|_| has_row_names);
     let rows_are = chosen.or(row_axis).or(column_axis.map(Axis::other)).or(corner).ok_or_else(|| {
         Refusal::with(
             Remedy::ChooseMatrixAxis,

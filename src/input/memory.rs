@@ -70,7 +70,7 @@ impl Source for Memory {
         Self { bytes: Arc::new(bytes), ..*self }
     }
 
-    fn piece_bytes(&self) -> u64 {
+    fn piece_bytes(&self, _: u64) -> u64 {
         self.piece_bytes
     }
 

@@ -4,6 +4,7 @@
 //! roles, [`scan`] reads the rest, and what needs the whole file (classes, parameters, resampling) is settled last.
 
 pub mod containers;
+mod footer;
 mod head;
 mod label;
 pub mod limits;

@@ -1,6 +1,10 @@
 //! The words that tools and people use in headers.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Truth,
     /// The truth only if nothing better is named and the contents fit.
@@ -17,15 +21,21 @@ pub enum Meaning {
     /// A resample if it holds integers.
     MaybeResample,
     Repeat,
+    /// A resample if it comes in blocks that were not scored on the same rows.
+    MaybeRepeat,
     Model,
     /// tidymodels' name for each setting.
     Config,
     RowId,
     /// A row id only if each value always comes with the same truth.
     MaybeRowId,
+    /// Counts a file's rows, so it says nothing of which are the same example.
+    RunningNumber,
     Weight,
     MaybeWeight,
     Count,
+    /// A count if every pair of labels has one row.
+    MaybeCount,
     /// A parameter whose larger values give simpler models.
     SimplerWhenLarger,
     SimplerWhenSmaller,
@@ -34,6 +44,8 @@ pub enum Meaning {
     /// Only a table of finished scores has such a column.
     FinishedScore,
     Total,
+    /// Heads a row or column of scores at the edge of a table.
+    Summary,
 }
 
 /// Each entry is a header, or one word of it, in lower case with everything but letters and digits removed.
@@ -45,20 +57,23 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::MaybePrediction, "response output hat fitted classified assigned"),
     (Meaning::Filler, "y label labels class classes value values name category target id idx index col column"),
     (Meaning::Probability, "prob probs proba probas probability probabilities p pr pred predicted prediction predictions \
-        confidence confidences conf score scores distribution softmax sigmoid posterior likelihood"),
+        confidence confidences conf score scores distribution softmax sigmoid posterior likelihood risk"),
     (Meaning::Logit, "logit logits logprob logprobs decision"),
     (Meaning::TopScore, "confidence conf score prob proba probability certainty"),
     (Meaning::Resample, "fold folds kfold cvfold foldid resample resamples bootstrap repeat repeats repetition rep"),
     (Meaning::MaybeResample, "split splitid splitidx splitindex cv cvsplit"),
     (Meaning::Repeat, "repeat repeats repetition rep"),
+    (Meaning::MaybeRepeat, "run seed trial iteration iter round replicate randomstate randomseed"),
     (Meaning::Model, "model modelname modelid classifier estimator algorithm algo method learner learnerid wflowid"),
     (Meaning::Config, "config"),
     (Meaning::RowId, "row rowindex rowid rowids"),
     (Meaning::MaybeRowId, "id idx index sampleid sampleindex exampleid instanceid guid uid uuid file filename image \
         imageid path rownames unnamed0"),
+    (Meaning::RunningNumber, "idx index rownames unnamed0"),
     (Meaning::Weight, "sampleweight sampleweights caseweight caseweights casewts instanceweight rowweight exampleweight"),
     (Meaning::MaybeWeight, "weight weights wt wts w"),
-    (Meaning::Count, "n count counts freq frequency cnt nrows countstar"),
+    (Meaning::Count, "n count counts freq frequency cnt nrows countstar count1"),
+    (Meaning::MaybeCount, "0 size total len num number value rows cases"),
     (Meaning::SimplerWhenLarger, "k neighbors neighbours nneighbors kmax penalty decay weightdecay lambda alpha cp \
         costcomplexity ccpalpha minn minnodesize minsamplesleaf minsamplessplit minchildweight dropout reglambda \
         regalpha lossreduction"),
@@ -69,6 +84,8 @@ const VOCABULARY: &[(Meaning, &str)] = &[
         subject hospital segment"),
     (Meaning::FinishedScore, "meantestscore meanfittime ranktestscore metric stderr accuracysd f1score kappa"),
     (Meaning::Total, "all total totals sum grandtotal"),
+    (Meaning::Summary, "accuracy overallaccuracy mean average count error rate classerror precision recall f1 f1score \
+        classprecision classrecall support"),
 ];
 
 /// A header as its lower-case words: `y_true`, `True Label` and `rowIndex` each have two.
@@ -96,13 +113,15 @@ pub fn is_boundary(before: char, after: char) -> bool {
 }
 
 impl Meaning {
-    fn spellings(self) -> impl Iterator<Item = &'static str> {
-        VOCABULARY.iter().filter(move |(meaning, _)| *meaning == self).flat_map(|(_, words)| words.split(' '))
-    }
-
     /// The word's place in this meaning's list, where the surest words come first.
     pub fn rank(self, word: &str) -> Option<usize> {
-        self.spellings().position(|known| known == word)
+        static RANKS: LazyLock<HashMap<(Meaning, &str), usize>> = LazyLock::new(|| {
+            let entries = |&(meaning, words): &(Meaning, &'static str)| {
+                words.split(' ').map(move |word| (meaning, word)).zip(0..)
+            };
+            VOCABULARY.iter().flat_map(entries).collect()
+        });
+        RANKS.get(&(self, word)).copied()
     }
 
     pub fn has(self, word: &str) -> bool {

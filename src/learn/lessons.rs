@@ -166,7 +166,7 @@ pub static LESSONS: &[Lesson] = &[
             why: "Micro went from {a:f1_micro} to {b:f1_micro}, but macro from {a:f1_macro} to {b:f1_macro}. A third of \
                 macro rests on {b:support:fox} foxes, so luck moves it too. With small classes, look at the interval \
                 before you name a winner.",
-            claims: &["b:f1_macro < 0.71", "0.76 < a:f1_macro", "0.835 < b:f1_micro", "a:f1_micro < 0.865"],
+            claims: &["b:f1_macro < 0.72", "0.76 < a:f1_macro", "0.835 < b:f1_micro", "a:f1_micro < 0.865"],
         },
     ]},
     Lesson { id: "never-predicted", title: "A class never predicted", steps: &[

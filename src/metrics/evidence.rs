@@ -77,7 +77,7 @@ impl Evidence {
             Need::Labels | Need::Trials => {}
             Need::LogLoss => measured.log_loss = Some(losses::log_loss(sample)),
             Need::Ranking => {
-                measured.ranking = Some(ranking::by_class(sample).iter().map(ranking::Ladder::areas).collect());
+                measured.ranking = Some(ranking::by_class(sample, ranking::Ladder::areas));
             }
             Need::Calibration => {
                 measured.calibration_error = Some(calibration::error(&calibration::bins(sample, None)))

@@ -47,9 +47,16 @@ impl Interval {
         (self.lower..=self.upper).contains(&value)
     }
 
-    /// A perfect score is at the edge of what can be drawn, and must still be inside its interval.
-    fn including(self, value: f64) -> Self {
-        Self { lower: self.lower.min(value), upper: self.upper.max(value) }
+    /// A figure that is curved in the cells is biased, and its draws are off centre by about as much again. So the
+    /// interval reaches that much further the other way. A perfect score cannot be drawn, yet must be inside too.
+    fn about(value: f64, draws: Vec<f64>) -> Option<Self> {
+        let bias = draws.iter().sum::<f64>() / draws.len() as f64 - value;
+        let Self { lower, upper } = Self::of_draws(draws)?;
+        let floor = if lower >= 0.0 { 0.0 } else { -1.0 };
+        Some(Self {
+            lower: (lower - 2.0 * bias.max(0.0)).max(floor).min(value),
+            upper: (upper - 2.0 * bias.min(0.0)).min(1.0).max(value),
+        })
     }
 }
 
@@ -117,7 +124,7 @@ pub fn of_figures(scorer: &Scorer, figures: &[Figure], among: usize) -> Vec<Opti
         if figure.is_accuracy() {
             return Some(Interval::exact(confusion.correct(), confusion.total()));
         }
-        Some(Interval::of_draws(draws)?.including(value))
+        Interval::about(value, draws)
     });
     intervals.collect()
 }

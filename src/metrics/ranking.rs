@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Sample, Span};
 
+const TILE_ROWS: usize = 256;
+
 /// NaN where undefined.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Areas {
@@ -28,8 +30,13 @@ pub struct Cut {
 /// Scores are never negative, so their bits sort as they do.
 type Key = u64;
 
+/// The keys from one power of two to the next.
+const BINADE: Key = 1 << 52;
+/// The rungs that are compared with a score at once. Few buckets hold more.
+const LOOK_AHEAD: usize = 4;
+
 pub struct Ladder {
-    /// Ascending, and followed by a sentinel above every score.
+    /// Ascending, and followed by sentinels above every score.
     rungs: Vec<Key>,
     positives: Vec<f64>,
     /// Slot 2i is the gap below rung i, and slot 2i + 1 is the rung itself.
@@ -86,8 +93,9 @@ impl Positives {
 impl Ladder {
     fn new(positives: Positives) -> Self {
         let (mut rungs, positives) = positives.into_rungs();
-        // The buckets start just above the lowest rungs: one score of 0 or 1e-300 would stretch them out of use.
-        let base = rungs.get(1 + rungs.len() / 512).or(rungs.last()).copied().unwrap_or(0);
+        // One score of 0 or 1e-300 would stretch the buckets out of use, so they stop a little below nearly all rungs.
+        let floor = rungs.get(1 + rungs.len() / 512).or(rungs.last()).map_or(0, |low| low.saturating_sub(6 * BINADE));
+        let base = rungs.first().map_or(0, |&lowest| lowest.max(floor));
         let range = rungs.last().map_or(0, |top| top - base);
         let shift = (range / (2 * rungs.len() as u64 + 1)).checked_ilog2().map_or(0, |log| log + 1);
         let buckets = (range >> shift) as usize + 2;
@@ -99,22 +107,31 @@ impl Ladder {
         for bucket in 1..first_rung.len() {
             first_rung[bucket] += first_rung[bucket - 1];
         }
-        rungs.push(Key::MAX);
+        rungs.extend([Key::MAX; LOOK_AHEAD]);
         Self { rungs, positives, negatives, first_rung, base, shift }
     }
 
-    #[inline]
-    fn add_negative(&mut self, score: f64, weight: f64) {
-        let key = score.to_bits();
-        let bucket = (key.saturating_sub(self.base) >> self.shift).min(self.first_rung.len() as u64 - 2) as usize;
-        let mut rung = self.first_rung[bucket] as usize;
-        // Most buckets hold two rungs at most, and these steps cost no mispredicted branch.
-        rung += usize::from(self.rungs[rung] < key);
-        rung += usize::from(self.rungs[rung] < key);
-        if self.rungs[rung] < key {
-            rung += self.rungs[rung..self.first_rung[bucket + 1] as usize].partition_point(|&other| other < key);
+    /// Each score's slot in `negatives`.
+    ///
+    /// The lookups are kept apart from the counting: a store to an address that is still being looked up would make
+    /// the processor wait for each cache miss in turn.
+    #[inline(never)]
+    fn find_slots(&self, scores: &[f64], stride: usize, slots: &mut [u32]) {
+        let (rungs, first_rung, base, shift) =
+            (self.rungs.as_slice(), self.first_rung.as_slice(), self.base, self.shift);
+        let last_bucket = first_rung.len() as u64 - 2;
+        for (row, slot) in slots.iter_mut().enumerate() {
+            let key = scores[row * stride].to_bits();
+            let bucket = (key.saturating_sub(base) >> shift).min(last_bucket) as usize;
+            let mut rung = first_rung[bucket] as usize;
+            let next: &[Key; LOOK_AHEAD] = rungs[rung..rung + LOOK_AHEAD].try_into().expect("it is that long");
+            let passed: usize = next.iter().map(|&other| usize::from(other < key)).sum();
+            rung += passed;
+            if passed == LOOK_AHEAD {
+                rung += rungs[rung..first_rung[bucket + 1] as usize].partition_point(|&other| other < key);
+            }
+            *slot = (2 * rung + usize::from(rungs[rung] == key)) as u32;
         }
-        self.negatives[2 * rung + usize::from(self.rungs[rung] == key)] += weight;
     }
 
     pub fn positive_total(&self) -> f64 {
@@ -155,21 +172,23 @@ impl Ladder {
     }
 }
 
-/// Counts one column of some rows. `weight` is given a row's place in the span.
-#[inline]
-fn add_column(ladder: &mut Ladder, span: &Span, width: usize, class: usize, weight: impl Fn(usize) -> f64) {
-    for (row, (scores, &truth)) in span.scores.chunks_exact(width).zip(span.truth).enumerate() {
+/// Counts one column of a tile. `weight` is given a row's place in it.
+#[inline(always)]
+fn add_column(ladder: &mut Ladder, tile: &Span, width: usize, class: usize, weight: impl Fn(usize) -> f64) {
+    let slots = &mut [0; TILE_ROWS][..tile.truth.len()];
+    ladder.find_slots(&tile.scores[class..], width, slots);
+    let negatives = ladder.negatives.as_mut_slice();
+    for (row, (&slot, &truth)) in slots.iter().zip(tile.truth).enumerate() {
         // Adding nothing for a positive is cheaper than a branch around it.
-        ladder.add_negative(scores[class], weight(row) * f64::from(usize::from(truth) != class));
+        negatives[slot as usize] += weight(row) * f64::from(usize::from(truth) != class);
     }
 }
 
 /// Visits the rows a few at a time, so that they stay in the cache while each of their columns is counted.
 fn for_each_tile(sample: &Sample, mut visit: impl FnMut(&Span)) {
-    let tile_rows = (32_768 / sample.width).max(128);
     for span in &sample.spans {
-        for start in (0..span.truth.len()).step_by(tile_rows) {
-            let rows = start..span.truth.len().min(start + tile_rows);
+        for start in (0..span.truth.len()).step_by(TILE_ROWS) {
+            let rows = start..span.truth.len().min(start + TILE_ROWS);
             visit(&Span {
                 truth: &span.truth[rows.clone()],
                 weights: span.weights.map(|weights| &weights[rows.clone()]),
@@ -180,23 +199,43 @@ fn for_each_tile(sample: &Sample, mut visit: impl FnMut(&Span)) {
     }
 }
 
-fn empty_ladders(sample: &Sample) -> Vec<Ladder> {
+/// What `read` makes of each class's ladder, when a row of class c counts `scales[c]` times as a negative.
+///
+/// The classes are taken a few at a time, so that their ladders stay in the cache and then make room for the next.
+#[inline(never)]
+fn read_ladders<T>(sample: &Sample, scales: Option<&[f64]>, read: impl Fn(&Ladder) -> T) -> Vec<T> {
+    const RUNGS_AT_ONCE: usize = 100_000;
     let mut sizes = vec![0; sample.width];
     sample.spans.iter().flat_map(|span| span.truth).for_each(|&truth| sizes[usize::from(truth)] += 1);
-    let mut positives: Vec<Positives> = sizes.into_iter().map(|size| Positives::new(sample, size)).collect();
+    let mut positives: Vec<Positives> = sizes.iter().map(|&size| Positives::new(sample, size)).collect();
     sample.for_each(|row| positives[row.truth].push(row.scores[row.truth], row.weight));
-    positives.into_iter().map(Ladder::new).collect()
+
+    let (mut results, mut ladders, mut rungs) = (Vec::with_capacity(sample.width), Vec::new(), 0);
+    for (class, positives) in positives.into_iter().enumerate() {
+        ladders.push((class, Ladder::new(positives)));
+        rungs += sizes[class];
+        if rungs < RUNGS_AT_ONCE && class + 1 < sample.width {
+            continue;
+        }
+        for_each_tile(sample, |tile| {
+            for (class, ladder) in &mut ladders {
+                match (scales, tile.weights) {
+                    (None, None) => add_column(ladder, tile, sample.width, *class, |_| 1.0),
+                    _ => add_column(ladder, tile, sample.width, *class, |row| {
+                        tile.weight(row) * scales.map_or(1.0, |scales| scales[usize::from(tile.truth[row])])
+                    }),
+                }
+            }
+        });
+        results.extend(ladders.drain(..).map(|(_, ladder)| read(&ladder)));
+        rungs = 0;
+    }
+    results
 }
 
 /// Each class against the rest.
-pub fn by_class(sample: &Sample) -> Vec<Ladder> {
-    let mut ladders = empty_ladders(sample);
-    for_each_tile(sample, |tile| {
-        for (class, ladder) in ladders.iter_mut().enumerate() {
-            add_column(ladder, tile, sample.width, class, |row| tile.weight(row));
-        }
-    });
-    ladders
+pub fn by_class<T>(sample: &Sample, read: impl Fn(&Ladder) -> T) -> Vec<T> {
+    read_ladders(sample, None, read)
 }
 
 /// Every cell of every row as one two-class problem: the micro average.
@@ -215,15 +254,10 @@ pub fn pooled(sample: &Sample) -> Ladder {
 /// Class i's mean AUC against each other class is its AUC against the rest once every class has the same total
 /// weight, so this takes one pass, not K².
 pub fn hand_till(sample: &Sample) -> f64 {
-    let mut ladders = empty_ladders(sample);
-    let sizes: Vec<f64> = ladders.iter().map(Ladder::positive_total).collect();
+    let mut sizes = vec![0.0; sample.width];
+    sample.for_each(|row| sizes[row.truth] += row.weight);
     let scales: Vec<f64> = sizes.iter().map(|&size| if size > 0.0 { size.recip() } else { 0.0 }).collect();
-    for_each_tile(sample, |tile| {
-        let weight = |row| tile.weight(row) * scales[usize::from(tile.truth[row])];
-        for (class, ladder) in ladders.iter_mut().enumerate() {
-            add_column(ladder, tile, sample.width, class, weight);
-        }
-    });
-    let present = ladders.iter().zip(&sizes).filter(|(_, size)| **size > 0.0);
-    present.clone().map(|(ladder, _)| ladder.areas().roc).sum::<f64>() / present.count() as f64
+    let areas = read_ladders(sample, Some(&scales), Ladder::areas);
+    let present = areas.iter().zip(&sizes).filter(|(_, size)| **size > 0.0);
+    present.clone().map(|(areas, _)| areas.roc).sum::<f64>() / present.count() as f64
 }

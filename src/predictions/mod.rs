@@ -33,6 +33,8 @@ pub struct Predictions {
     pub resamples: Vec<String>,
     pub slices: Vec<Slice>,
     pub skipped_rows: usize,
+    /// Rows that are here again for another model, but are the same rows of the file.
+    pub reread_rows: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +74,7 @@ pub struct Candidate {
     pub setting: Setting,
     /// Its column in [`Predictions::predicted`].
     pub column: usize,
+    pub has_scores: bool,
     pub rows: Rows,
     /// The same rows by resample; empty without resamples.
     pub folds: Vec<Fold>,
@@ -108,7 +111,7 @@ impl Candidate {
 
 impl Predictions {
     pub fn scored_rows(&self) -> usize {
-        self.truth.len() - self.skipped_rows
+        self.truth.len() - self.skipped_rows - self.reread_rows
     }
 
     pub fn weight_kind(&self) -> Option<WeightKind> {
@@ -120,7 +123,7 @@ impl Predictions {
     }
 
     pub fn score_kind(&self, candidate: &Candidate) -> Option<ScoreKind> {
-        self.scores.as_ref().filter(|_| candidate.column == 0).map(Scores::kind)
+        self.scores.as_ref().filter(|_| candidate.has_scores).map(Scores::kind)
     }
 
     /// Whether the file has what this pass needs.

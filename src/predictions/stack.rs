@@ -54,13 +54,15 @@ impl Predictions {
             if let Some(weights) = &mut all.weights {
                 weights.values.extend((0..row_count).map(|row| file.weight(row)));
             }
-            match (&mut all.scores, file.scores.filter(|scores| Some(scores.kind()) == kind)) {
+            let keeps_scores = file.scores.as_ref().map(Scores::kind) == kind;
+            match (&mut all.scores, file.scores.filter(|_| keeps_scores)) {
                 (Some(all), Some(own)) if own.kind() == ScoreKind::EveryClass => all.append(own.moved_to(&ids, width)),
                 (Some(all), Some(own)) => all.append(own),
                 (Some(all), None) => all.push_block(vec![f64::NAN; row_count * width], true),
                 (None, _) => {}
             }
             all.skipped_rows += file.skipped_rows;
+            all.reread_rows += file.reread_rows;
             for mut candidate in file.candidates {
                 let own_name = candidate.setting.model.take();
                 candidate.setting.model = Some(own_name.map_or(name.clone(), |own| format!("{name}: {own}")));
@@ -69,7 +71,12 @@ impl Predictions {
                     rows: fold.rows.shifted(first_row),
                 });
                 let (rows, folds) = (candidate.rows.shifted(first_row), folds.collect());
-                all.candidates.push(Candidate { rows, folds, ..candidate });
+                all.candidates.push(Candidate {
+                    rows,
+                    folds,
+                    has_scores: candidate.has_scores && keeps_scores,
+                    ..candidate
+                });
             }
         }
         Self { classes: Classes::new(classes.into_iter().collect()), resamples: resamples.into_iter().collect(), ..all }

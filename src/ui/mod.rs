@@ -11,6 +11,7 @@ mod experiment;
 mod learn;
 mod overview;
 pub mod parts;
+mod rehearsal;
 mod results;
 mod rows;
 mod shell;
@@ -25,5 +26,8 @@ pub use learn::sandbox::{Editor, MatrixEditor};
 pub fn start() {
     console_error_panic_hook::set_once();
     leptos::mount::mount_to_body(shell::Shell);
-    leptos::task::spawn_local(crate::worker::page::prepare());
+    leptos::task::spawn_local(async {
+        rehearsal::run().await;
+        crate::worker::page::prepare().await;
+    });
 }

@@ -151,7 +151,7 @@ fn post(id: u32, parcel: Parcel) {
 pub fn report_progress(share: f64) {
     thread_local!(static LAST_MS: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
     let now = js_sys::Date::now();
-    if now - LAST_MS.get() >= 80.0 {
+    if now - LAST_MS.get() >= 150.0 {
         LAST_MS.set(now);
         post(0, Parcel::new(&share, Vec::new()));
     }

@@ -1,4 +1,4 @@
-//! JSON Lines, an array of records, or pandas' object of columns.
+//! JSON Lines, an array of records, or any of the other shapes that pandas writes.
 //!
 //! Values are copied as they were written, so no number is parsed twice. A nested object's keys become columns of
 //! their own (`probs.cat`), and a list stays in one cell.
@@ -22,7 +22,7 @@ use crate::input::{Refusal, text};
 
 pub fn begins(text: &[u8]) -> bool {
     let mut marks = text.iter().filter(|byte| !byte.is_ascii_whitespace());
-    matches!((marks.next(), marks.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b']')))
+    matches!((marks.next(), marks.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b'[' | b']')))
 }
 
 #[derive(Deserialize)]
@@ -102,6 +102,15 @@ impl Rows {
     }
 }
 
+/// An object's entries, or a list's items under their places.
+fn entries(value: &RawValue) -> serde_json::Result<Entries<'_>> {
+    if !value.get().starts_with('[') {
+        return serde_json::from_str(value.get());
+    }
+    let items: Vec<&RawValue> = serde_json::from_str(value.get())?;
+    Ok(Entries(items.into_iter().enumerate().map(|(place, item)| (place.to_string().into(), item)).collect()))
+}
+
 fn is_list_of_records(value: &RawValue) -> bool {
     value.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
 }
@@ -111,19 +120,26 @@ fn unfold<'a>(document: Entries<'a>) -> Result<Vec<Entries<'a>>, AnyError> {
     if let Some((_, list)) = document.0.iter().rev().find(|(_, value)| is_list_of_records(value)) {
         return Ok(serde_json::from_str(list.get())?);
     }
+    let part = |name: &str| document.0.iter().find(|(key, _)| key == name).map(|(_, value)| value.get());
+    if let Some((columns, data)) = part("columns").zip(part("data")) {
+        let headers: Vec<Cow<str>> =
+            serde_json::from_str::<Vec<&RawValue>>(columns)?.into_iter().map(cell).collect::<Result<_, _>>()?;
+        let rows: Vec<Vec<&RawValue>> = serde_json::from_str(data)?;
+        return Ok(rows.into_iter().map(|row| Entries(headers.iter().cloned().zip(row).collect())).collect());
+    }
+    if document.0.iter().all(|(key, value)| key.parse::<i64>().is_ok() && value.get().starts_with('{')) {
+        return Ok(document
+            .0
+            .iter()
+            .map(|(_, record)| serde_json::from_str(record.get()))
+            .collect::<Result<_, _>>()?);
+    }
     if !document.0.iter().all(|(_, value)| value.get().starts_with(['[', '{'])) {
         return Ok(vec![document]);
     }
     let mut records: IndexMap<Cow<str>, Entries, FixedState> = IndexMap::default();
     for (header, column) in document.0 {
-        let numbered = |cells: Vec<&'a RawValue>| {
-            Entries(cells.into_iter().enumerate().map(|(row, cell)| (row.to_string().into(), cell)).collect())
-        };
-        let cells = if column.get().starts_with('[') {
-            numbered(serde_json::from_str(column.get())?)
-        } else {
-            serde_json::from_str(column.get())?
-        };
+        let cells = entries(column)?;
         for (row, value) in cells.0 {
             records.entry(row).or_insert(Entries(Vec::new())).0.push((header.clone(), value));
         }
@@ -134,7 +150,7 @@ fn unfold<'a>(document: Entries<'a>) -> Result<Vec<Entries<'a>>, AnyError> {
 fn push_records(json: &str, rows: &mut Rows) -> Result<(), AnyError> {
     if json.trim_start().starts_with('[') {
         let records: Vec<&RawValue> = serde_json::from_str(json)?;
-        return records.into_iter().try_for_each(|record| rows.push(serde_json::from_str(record.get())?));
+        return records.into_iter().try_for_each(|record| rows.push(entries(record)?));
     }
     let mut records = serde_json::Deserializer::from_str(json).into_iter::<Entries>().peekable();
     let Some(first) = records.next().transpose()? else { return Ok(()) };

@@ -1,5 +1,6 @@
 //! Everything that is not plain delimited text, and how it becomes that.
 
+mod aligned;
 mod arff;
 mod json;
 #[cfg(feature = "tables")]
@@ -9,6 +10,7 @@ mod xlsx;
 
 use std::io::{self, BufReader, Read, Seek, Write};
 
+pub(super) use aligned::is_aligned;
 use serde::{Deserialize, Serialize};
 
 use super::{Numbering, Refusal, limits};
@@ -17,6 +19,7 @@ use super::{Numbering, Refusal, limits};
 pub enum Container {
     Gzip,
     Utf16,
+    Aligned,
     Json,
     Arff,
     Xlsx,
@@ -68,7 +71,7 @@ impl Container {
 
     pub fn numbering(self) -> Numbering {
         match self {
-            Self::Gzip | Self::Utf16 | Self::Arff => Numbering::Lines,
+            Self::Gzip | Self::Utf16 | Self::Aligned | Self::Arff => Numbering::Lines,
             Self::Xlsx => Numbering::SheetRows,
             Self::Json | Self::Parquet => Numbering::Records,
         }
@@ -90,6 +93,7 @@ impl Container {
         let result = match self {
             Self::Gzip => copy("gzip", &mut flate2::bufread::MultiGzDecoder::new(packed), &mut guard),
             Self::Utf16 => copy("UTF-16", &mut encoding_rs_io::DecodeReaderBytes::new(packed), &mut guard),
+            Self::Aligned => aligned::to_tabs(packed, &mut guard).map_err(|error| Refusal::unreadable("text", error)),
             Self::Json => json::to_csv(packed, &mut guard),
             Self::Arff => arff::to_csv(packed, &mut guard).map_err(|error| Refusal::unreadable("ARFF", error)),
             #[cfg(feature = "tables")]

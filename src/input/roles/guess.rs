@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Column, Role, labels,
+    models::{is_owned_by, own_words},
     profile::{Profile, mostly},
     scores,
 };
@@ -11,7 +12,8 @@ use crate::{
     input::{
         Options, Refusal, Remedy,
         head::{Head, column_name},
-        vocabulary::Meaning,
+        label::LabelFinder,
+        vocabulary::{Meaning, is_known_parameter, words},
     },
     wording::{list, quoted},
 };
@@ -71,9 +73,7 @@ impl Guess<'_> {
         let is_tidymodels = self.profiles.iter().any(|profile| profile.header.starts_with(".pred"));
         for column in self.free() {
             let profile = &self.profiles[column];
-            let names_resamples = mostly(
-                profile.cells.iter().map(|cell| Meaning::Resample.occurs_in(&crate::input::vocabulary::words(cell))),
-            );
+            let names_resamples = mostly(profile.cells.iter().map(|cell| Meaning::Resample.occurs_in(&words(cell))));
             let is_tidymodels_id =
                 is_tidymodels && profile.numbers.is_none() && profile.distinct.len() * 2 <= profile.cells.len();
             let role = match () {
@@ -118,34 +118,80 @@ impl Guess<'_> {
         }
     }
 
-    /// `n` is nitrogen in one file and `frequency` a pitch in the next.
+    /// `n` is nitrogen in one file, a parameter in the next and a count in the third.
     fn assign_count(&mut self) {
-        let named = self.free().into_iter().find(|&column| self.profiles[column].is(Meaning::Count));
-        let Some(column) = named.filter(|_| self.first(Role::Weight).is_none()) else { return };
-        let is_measurement =
-            |other: usize| self.roles[other] == Role::Undecided && self.profiles[other].numbers.is_some();
-        let keys = (0..self.roles.len())
-            .filter(|&other| other != column && !is_measurement(other) && self.roles[other] != Role::MaybeRowId)
-            .collect_vec();
-        let is_grouped = self.head.rows.iter().map(|row| keys.iter().map(|&key| &row[key]).collect_vec()).all_unique();
-        let features = self.free().into_iter().filter(|&other| {
-            other != column
-                && is_measurement(other)
-                && !crate::input::vocabulary::is_known_parameter(self.profiles[other].header)
-        });
-        let has_features = features.count() > 0;
+        let is_measurement = |column: &usize| {
+            self.profiles[*column].numbers.is_some() && !is_known_parameter(self.profiles[*column].header)
+        };
+        let measurements = self.free().into_iter().filter(is_measurement).collect_vec();
+        let named = |meaning: Meaning| self.free().into_iter().find(|&column| self.profiles[column].is(meaning));
+        let only = measurements.iter().copied().exactly_one().ok();
+        let found = named(Meaning::Count).or(named(Meaning::MaybeCount)).or(only);
+        let Some(column) = found.filter(|_| self.first(Role::Weight).is_none()) else { return };
         let profile = &self.profiles[column];
-        if has_features && (profile.is_fractional || profile.numbers.is_none()) {
-            return;
+
+        let is_key = |other: &usize| {
+            *other != column
+                && !measurements.contains(other)
+                && !matches!(self.roles[*other], Role::MaybeRowId | Role::RowId)
+        };
+        let keys = (0..self.roles.len()).filter(is_key).collect_vec();
+        let is_grouped = self.head.rows.iter().map(|row| keys.iter().map(|&key| &row[key]).collect_vec()).all_unique();
+        let has_features = measurements.iter().any(|&other| other != column);
+        let is_whole = profile.numbers.is_some() && !profile.is_fractional;
+        let is_in_blocks = profile.cells.iter().dedup().count() * 4 <= profile.cells.len();
+        let is_table_of_cells = is_grouped && is_whole && self.score_columns().is_empty();
+        let doubt = format!(
+            "{} could count the examples that each row stands for, or be a feature.",
+            quoted(&self.name(column))
+        );
+        match () {
+            // The whole file will show whether it is a parameter.
+            () if is_in_blocks && !is_grouped => {}
+            () if profile.is(Meaning::Count) && (!has_features || is_table_of_cells) => {
+                self.assign(column, Role::Count)
+            }
+            () if profile.is(Meaning::Count) && is_whole => self.doubt(doubt),
+            () if !is_table_of_cells || has_features || keys.len() > 2 || profile.cells.len() < 3 => {}
+            () if profile.is(Meaning::MaybeCount) => self.assign(column, Role::Count),
+            () if profile.cells.len() > 5 => self.doubt(doubt),
+            () => {}
         }
-        if has_features && (!is_grouped || !self.score_columns().is_empty()) {
-            self.doubt(format!(
-                "{} could count the examples that each row stands for, or be a feature.",
-                quoted(profile.header)
-            ));
-            return;
+    }
+
+    /// Gives the other models that have probabilities of their own the role that the first one's have.
+    fn assign_other_models_scores(&mut self) {
+        let (profiles, found) = (self.profiles, self.score_columns());
+        let Some(role) = found.first().map(|&column| self.roles[column]) else { return };
+        let is_score = |&column: &usize| {
+            profiles[column].mentions(Meaning::Probability)
+                && profiles[column].is_fractional
+                && profiles[column].is_within(1.0)
+        };
+        let others = self.free().into_iter().filter(is_score).collect_vec();
+        let predictions = self.roles.iter().positions(|&role| role == Role::Prediction);
+        let models = predictions.map(|column| own_words(profiles[column].header)).collect_vec();
+        let is_owned = |column: &usize| models.iter().any(|model| is_owned_by(profiles[*column].header, model));
+        if models.len() > 1 && found.iter().all(is_owned) {
+            others.iter().filter(|column| is_owned(column)).for_each(|&column| self.assign(column, role));
         }
-        self.assign(column, Role::Count);
+
+        // With two classes and no predictions, columns that do not add up to 1 are each a model.
+        let all = [found, others].concat();
+        let Some(truth) = self.first(Role::Truth).map(|truth| &profiles[truth]) else { return };
+        let classes = LabelFinder::new(truth.distinct.iter().map(String::as_str));
+        let headers = all.iter().map(|&column| profiles[column].header).collect_vec();
+        let are_classes = classes.match_headers(&headers).iter().any(|(_, class)| class.is_some());
+        if models.is_empty()
+            && all.len() > 1
+            && truth.distinct.len() <= 2
+            && role == Role::Probability
+            && !are_classes
+            && !scores::sum_to(&scores::score_rows(profiles, &all), 1.0)
+            && all.iter().all(is_score)
+        {
+            all.into_iter().for_each(|column| self.assign(column, Role::ModelProbability));
+        }
     }
 
     fn refusal(&self) -> Option<Refusal> {
@@ -164,6 +210,21 @@ impl Guess<'_> {
                     quoted(finished.header)
                 ),
             ));
+        }
+        let is_indicator = |profile: &&Profile| {
+            profile.mentions(Meaning::Truth)
+                && profile.distinct.iter().all(|label| matches!(label.as_str(), "0" | "1"))
+                && !profile.distinct.is_empty()
+        };
+        let indicators = self.profiles.iter().filter(is_indicator).collect_vec();
+        if indicators.len() > 1
+            && truth.is_none_or(|truth| is_indicator(&truth))
+            && indicators.len() == self.score_columns().len()
+        {
+            return Some(Refusal::new(format!(
+                "The truth is one-hot, spread over columns such as {}. Save it as one column of class names.",
+                quoted(indicators[0].header)
+            )));
         }
         let is_continuous = |profile: &&Profile| {
             profile.is_fractional
@@ -211,6 +272,7 @@ pub fn guess(head: &Head, options: &Options) -> (Vec<Column>, Option<Refusal>) {
         found.columns.into_iter().for_each(|column| guess.assign(column, found.role));
     }
     labels::assign_by_contents(&mut guess, &seen);
+    guess.assign_other_models_scores();
     guess.assign_count();
     let refusal = unknown_column.or_else(|| guess.refusal());
     (guess.roles.into_iter().map(Column::from).collect(), refusal)

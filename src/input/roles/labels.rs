@@ -3,27 +3,27 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::{Role, guess::Guess, profile::Profile, scores::score_rows};
+use super::{Role, guess::Guess, profile::Profile, scores::score_rows, truth::assign_truth};
 use crate::{
     input::{
         label::{self, LabelFinder},
-        vocabulary::{Meaning, words},
+        vocabulary::{Meaning, is_known_parameter, words},
     },
     metrics::label_order,
     wording::{list, quoted},
 };
 
 /// The place in `meaning`'s list of a header that says nothing else: `y_true`, `Predicted Label`.
-fn rank(meaning: Meaning, words: &[String]) -> Option<usize> {
+pub fn rank(meaning: Meaning, words: &[String]) -> Option<usize> {
     let core = words.iter().filter(|word| !Meaning::Filler.has(word)).join("");
     meaning.rank(&words.concat()).or_else(|| meaning.rank(&core))
 }
 
-/// Whether a cell could be the header of a truth or prediction column. `true` is more often a value.
+/// Whether a cell could be the header of a truth or prediction column.
 pub fn names_labels(cell: &str) -> bool {
     let words = words(cell);
     let is_named = [Meaning::Truth, Meaning::Prediction].iter().any(|&meaning| rank(meaning, &words).is_some());
-    is_named || matches!(words.concat().as_str(), "label" | "target")
+    is_named || matches!(words.concat().as_str(), "label" | "target" | "answer")
 }
 
 fn best_named(guess: &Guess, meaning: Meaning, fits: impl Fn(&Profile) -> bool) -> Option<usize> {
@@ -76,14 +76,14 @@ pub fn labels_seen(guess: &Guess) -> LabelFinder {
 }
 
 /// The place of each row's largest score; `None` where it has none.
-fn top_places(guess: &Guess) -> Vec<Option<usize>> {
+pub fn top_places(guess: &Guess) -> Vec<Option<usize>> {
     let rows = score_rows(&guess.profiles, &guess.score_columns());
     let top = |row: &Vec<f64>| row.iter().map(|score| -score).position_min_by(f64::total_cmp).filter(|_| row.len() > 1);
     rows.iter().map(top).collect()
 }
 
 /// How often a column's label is that of the largest score, taking scores to be in the order of the sorted labels.
-fn follows_top_score(profile: &Profile, tops: &[Option<usize>]) -> f64 {
+pub fn follows_top_score(profile: &Profile, tops: &[Option<usize>]) -> f64 {
     let sorted = profile.distinct.iter().sorted_by(|a, b| label_order(a, b)).collect_vec();
     let count = |is_match: &dyn Fn(usize, &String) -> bool| {
         tops.iter()
@@ -96,7 +96,7 @@ fn follows_top_score(profile: &Profile, tops: &[Option<usize>]) -> f64 {
 }
 
 /// The classes that the columns found so far speak of.
-fn known_classes(guess: &Guess, labels: &LabelFinder) -> HashSet<String> {
+pub fn known_classes(guess: &Guess, labels: &LabelFinder) -> HashSet<String> {
     let headers = guess.score_columns().into_iter().map(|column| guess.profiles[column].header).collect_vec();
     let named = labels.match_headers(&headers).into_iter().filter(|_| headers.len() > 1);
     let label_columns =
@@ -106,13 +106,13 @@ fn known_classes(guess: &Guess, labels: &LabelFinder) -> HashSet<String> {
 }
 
 /// The first rows may not show every class, so most labels must be known, or the few known must all be there.
-fn holds(profile: &Profile, classes: &HashSet<String>) -> bool {
+pub fn holds(profile: &Profile, classes: &HashSet<String>) -> bool {
     let share = profile.share_in(classes);
     let is_id = profile.distinct.len() == profile.cells.len() && profile.numbers.is_some() && profile.cells.len() > 3;
     !is_id && (share > 0.7 || (share > 0.0 && profile.numbers.is_none()))
 }
 
-fn holders(guess: &Guess, classes: &HashSet<String>) -> Vec<usize> {
+pub fn holders(guess: &Guess, classes: &HashSet<String>) -> Vec<usize> {
     let is_flag = |profile: &Profile| {
         let has_flag_word =
             profile.words.iter().any(|word| matches!(word.as_str(), "correct" | "error" | "wrong" | "match" | "hit"));
@@ -143,133 +143,44 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
         let profile = &guess.profiles[column];
         let is_runner_up =
             profile.words.iter().any(|word| matches!(word.as_str(), "top" | "second" | "2nd" | "idx" | "index" | "id"));
-        !is_runner_up
-            && (profile.mentions(Meaning::Prediction) || rank(Meaning::MaybePrediction, &profile.words).is_some())
+        let is_first_choice = profile.words.windows(2).any(|pair| pair == ["top", "1"]);
+        is_first_choice
+            || !is_runner_up
+                && (profile.mentions(Meaning::Prediction) || rank(Meaning::MaybePrediction, &profile.words).is_some())
     };
-    let has_scores = !guess.score_columns().is_empty();
+    let score_columns = guess.score_columns();
     let mut models = others.iter().copied().filter(is_named).collect_vec();
     if guess.first(Role::Prediction).is_some() {
-        models.retain(|&column| !has_scores && guess.profiles[column].mentions(Meaning::Prediction));
-    } else if models.is_empty() && has_scores {
+        models.retain(|&column| score_columns.is_empty() && guess.profiles[column].mentions(Meaning::Prediction));
+    } else if models.is_empty() && !score_columns.is_empty() {
         let tops = top_places(guess);
+        let is_lone = tops.iter().all(Option::is_none);
         let follows = |&column: &usize| {
-            guess.profiles[column].is(Meaning::MaybeTruth) || follows_top_score(&guess.profiles[column], &tops) > 0.95
+            let profile = &guess.profiles[column];
+            profile.is(Meaning::MaybeTruth)
+                || follows_top_score(profile, &tops) > 0.95
+                || (is_lone && classes.len() > 2)
         };
         models.extend(others.iter().copied().find(follows));
     } else if models.is_empty() {
-        // Small integers are as likely a feature or a parameter. A model agrees with the truth beyond chance.
-        let truth = &guess.profiles[truth];
-        let is_model = |profile: &Profile| {
-            let is_other =
-                crate::input::vocabulary::is_known_parameter(profile.header) || profile.is(Meaning::Attribute);
-            profile.numbers.is_none()
-                || others.len() == 1
-                || !is_other
-                    && (profile.distinct.len() > 2
-                        || profile.agreement(&truth.labels) * truth.distinct.len() as f64 >= 0.9)
-        };
-        models = others.iter().copied().filter(|&column| is_model(&guess.profiles[column])).collect();
+        models = unnamed_models(guess, truth, others);
     }
     models.into_iter().for_each(|column| guess.assign(column, Role::Prediction));
 }
 
-fn assign_truth(guess: &mut Guess, labels: &LabelFinder) {
-    // RapidMiner and KNIME name the truth inside the prediction's header: `prediction(Species)`.
-    let echoes = guess.free().into_iter().chain(guess.first(Role::Prediction)).find_map(|column| {
-        let profile = &guess.profiles[column];
-        let rest = profile.words.iter().filter(|word| !Meaning::Prediction.has(word)).join("");
-        let is_truth = |&other: &usize| {
-            guess.profiles[other].key == rest && guess.profiles[other].share_in(&profile.distinct) > 0.0
-        };
-        let truth = guess.free().into_iter().find(is_truth).filter(|_| profile.mentions(Meaning::Prediction))?;
-        Some((truth, column))
-    });
-    if let Some((truth, prediction)) = echoes {
-        guess.assign(truth, Role::Truth);
-        return guess.assign(prediction, Role::Prediction);
+/// Every other column that holds the classes is a model. But 0 and 1 are as likely a feature.
+fn unnamed_models(guess: &mut Guess, truth: usize, mut holders: Vec<usize>) -> Vec<usize> {
+    let (profiles, truth) = (guess.profiles, &guess.profiles[truth]);
+    if truth.numbers.is_none() || guess.free().len() == 1 {
+        return holders;
     }
-
-    let classes = known_classes(guess, labels);
-    let found = holders(guess, &classes);
-    let weakly_named = |columns: &[usize]| {
-        let name = |&column: &usize| {
-            let profile = &guess.profiles[column];
-            let rank = rank(Meaning::MaybeTruth, &profile.words).or(profile.mentions(Meaning::Truth).then_some(0));
-            Some((rank.filter(|_| !profile.labels.is_empty())?, column))
-        };
-        columns.iter().filter_map(name).min().map(|(_, column)| column)
-    };
-    let prediction = guess.first(Role::Prediction);
-    let tops = top_places(guess);
-
-    // PyCaret 2 calls the prediction `Label`, and puts its `Score` next to it.
-    let is_scored_label = |&column: &usize| {
-        guess.profiles[column].header == "Label"
-            && guess.profiles.get(column + 1).is_some_and(|next| next.header.starts_with("Score"))
-    };
-    if let Some(label) = guess.free().into_iter().find(is_scored_label).filter(|_| prediction.is_none())
-        && holders(guess, &guess.profiles[label].distinct).len() > 1
-    {
-        guess.assign(label, Role::Prediction);
-        return assign_truth(guess, labels);
+    holders.retain(|&column| !is_known_parameter(profiles[column].header) && !profiles[column].is(Meaning::Attribute));
+    let has_features = guess.free().len() > holders.len();
+    let is_weak = |&column: &usize| profiles[column].distinct.len() <= 2 && profiles[column].kappa(truth) < 0.4;
+    let weak = holders.iter().copied().filter(is_weak).collect_vec();
+    if !weak.is_empty() && (has_features || weak.len() == holders.len()) {
+        let names = list(weak.iter().map(|&column| quoted(&guess.name(column))), 3);
+        guess.doubt(format!("No header names a prediction, and {names} could be a model's answers or a feature."));
     }
-
-    if let Some(truth) = weakly_named(&found).or_else(|| weakly_named(&guess.free()).filter(|_| found.is_empty())) {
-        return guess.assign(truth, Role::Truth);
-    }
-    let mut pool = match (found.is_empty(), prediction) {
-        (true, None) => guess
-            .free()
-            .into_iter()
-            .filter(|&column| !guess.profiles[column].is_fractional && !guess.profiles[column].is_empty())
-            .collect(),
-        _ => found,
-    };
-    let has_other_job = |&column: &usize| {
-        [Meaning::Model, Meaning::Attribute].iter().any(|&meaning| guess.profiles[column].is(meaning))
-    };
-    if !pool.iter().all(has_other_job) {
-        pool.retain(|column| !has_other_job(column));
-    }
-    let has_score_rows = tops.iter().any(Option::is_some);
-    if prediction.is_none() && has_score_rows && pool.len() > 1 {
-        let follows = |&column: &usize| follows_top_score(&guess.profiles[column], &tops);
-        let is_named = |&column: &usize| guess.profiles[column].mentions(Meaning::Prediction);
-        let best =
-            pool.iter().copied().max_by(|a, b| is_named(a).cmp(&is_named(b)).then(follows(a).total_cmp(&follows(b))));
-        if let Some(best) = best.filter(|best| follows(best) > 0.9 || is_named(best)) {
-            guess.assign(best, Role::Prediction);
-            return assign_truth(guess, labels);
-        }
-    }
-    let agreement = |&column: &usize| match prediction {
-        Some(prediction) => guess.profiles[column].agreement(&guess.profiles[prediction].labels),
-        None => follows_top_score(&guess.profiles[column], &tops),
-    };
-    pool.sort_by(|a, b| agreement(b).total_cmp(&agreement(a)));
-    let names = list(pool.iter().map(|&column| quoted(&guess.name(column))), 3);
-    match pool[..] {
-        [] => {}
-        [only] if prediction.is_some() || has_score_rows => guess.assign(only, Role::Truth),
-        [best, next, ..] if prediction.is_some() || has_score_rows => {
-            if agreement(&best) < agreement(&next) + 0.2 {
-                guess.doubt(format!("No header names the truth, and it could be any of {names}."));
-            }
-            guess.assign(best, Role::Truth);
-        }
-        _ => {
-            let alike = |&(a, b): &(usize, usize)| holds(&guess.profiles[b], &guess.profiles[a].distinct);
-            let Some((first, second)) = pool.into_iter().take(200).tuple_combinations().find(alike) else { return };
-            let is_prediction = |column: usize| guess.profiles[column].mentions(Meaning::Prediction);
-            let (truth, prediction) = if is_prediction(first) { (second, first) } else { (first, second) };
-            if !is_prediction(prediction) || is_prediction(truth) {
-                let (a, b) = (quoted(&guess.name(first)), quoted(&guess.name(second)));
-                guess.doubt(format!(
-                    "{a} and {b} both hold classes, but nothing says which is the truth and which the prediction."
-                ));
-            }
-            guess.assign(truth, Role::Truth);
-            guess.assign(prediction, Role::Prediction);
-        }
-    }
+    holders
 }

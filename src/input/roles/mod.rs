@@ -2,12 +2,15 @@
 
 mod guess;
 mod labels;
+mod models;
 mod plan;
 mod profile;
 mod scores;
+mod truth;
 
 pub(super) use guess::guess;
 pub(super) use labels::names_labels;
+pub(super) use models::split_by_model;
 pub(super) use plan::plan;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +25,8 @@ pub enum Role {
     Logit,
     /// The probability of whichever class was predicted.
     TopScore,
+    /// With two classes: a whole model in one column, beside others like it.
+    ModelProbability,
     Resample,
     Parameter,
     Model,
@@ -34,16 +39,19 @@ pub enum Role {
     Undecided,
     /// A row id, if the whole file bears that out.
     MaybeRowId,
+    /// Belongs to a model that is read in another pass.
+    OtherModel,
 }
 
 impl Role {
     /// The roles that a person can give a column.
-    pub const CHOICES: [Self; 12] = [
+    pub const CHOICES: [Self; 13] = [
         Self::Truth,
         Self::Prediction,
         Self::Probability,
         Self::Logit,
         Self::TopScore,
+        Self::ModelProbability,
         Self::Resample,
         Self::Parameter,
         Self::Model,
@@ -66,13 +74,14 @@ impl Role {
             Self::RowId => "Row id",
             Self::Weight => "Case weight",
             Self::Count => "Count",
-            Self::Feature => "Ignore",
+            Self::Feature | Self::OtherModel => "Ignore",
+            Self::ModelProbability => "Two-class model",
             Self::Undecided | Self::MaybeRowId => "Automatic",
         }
     }
 
     pub fn is_score(self) -> bool {
-        matches!(self, Self::Probability | Self::Logit | Self::TopScore)
+        matches!(self, Self::Probability | Self::Logit | Self::TopScore | Self::ModelProbability)
     }
 }
 

@@ -21,7 +21,10 @@ use crate::{
 fn objection(sheet: &Sheet) -> Option<String> {
     let count = |roles: &[Role]| sheet.columns.iter().filter(|column| roles.contains(&column.role)).count();
     let columns = || list(sheet.headers.iter().map(|header| quoted(header)), 8);
-    let kinds = [Role::Probability, Role::Logit, Role::TopScore].iter().filter(|&&role| count(&[role]) > 0).count();
+    let kinds = [Role::Probability, Role::Logit, Role::TopScore, Role::ModelProbability]
+        .iter()
+        .filter(|&&role| count(&[role]) > 0)
+        .count();
     Some(match () {
         () if sheet.columns.len() < 2 => {
             "The file has one column, and needs at least the truth and the prediction. Separate them with commas, \
@@ -33,7 +36,7 @@ fn objection(sheet: &Sheet) -> Option<String> {
             columns()
         ),
         () if count(&[Role::Truth]) > 1 => "Only one column can be the truth.".to_owned(),
-        () if count(&[Role::Prediction, Role::Probability, Role::Logit]) == 0 => format!(
+        () if count(&[Role::Prediction, Role::Probability, Role::Logit, Role::ModelProbability]) == 0 => format!(
             "No column holds predictions or probabilities: the file has {}. Choose one, or add one named “prediction”.",
             columns()
         ),
@@ -70,8 +73,9 @@ pub fn plan(head: &Head, sheet: &Sheet, file_bytes: u64) -> Result<Plan, Refusal
         Role::Truth | Role::Prediction | Role::Resample | Role::Parameter | Role::Model => {
             slots.next().map_or(Action::Skip, Action::Code)
         }
-        Role::Probability | Role::Logit | Role::TopScore if list_length.is_some() => Action::ScoreList,
-        Role::Probability | Role::Logit | Role::TopScore => Action::Score,
+        role if role.is_score() && list_length.is_some() => Action::ScoreList,
+        Role::Probability | Role::Logit | Role::TopScore | Role::ModelProbability => Action::Score,
+        Role::OtherModel => Action::Skip,
         Role::MaybeRowId if has_sure_id => Action::Skip,
         Role::RowId | Role::MaybeRowId => Action::Id,
         Role::Weight => Action::Weight,

@@ -99,6 +99,15 @@ impl<'a> Profile<'a> {
         given.clone().filter(|label| classes.contains(*label)).count() as f64 / given.count().max(1) as f64
     }
 
+    /// How far it agrees with the other beyond chance.
+    pub fn kappa(&self, other: &Self) -> f64 {
+        let share = |profile: &Self, label: &String| {
+            profile.labels.iter().flatten().filter(|own| *own == label).count() as f64 / profile.labels.len() as f64
+        };
+        let chance: f64 = self.distinct.iter().map(|label| share(self, label) * share(other, label)).sum();
+        (self.agreement(&other.labels) - chance) / (1.0 - chance)
+    }
+
     /// The share of rows in which it has the same label as the other.
     pub fn agreement(&self, other: &[Option<String>]) -> f64 {
         self.labels.iter().zip(other).filter(|(a, b)| a.is_some() && a == b).count() as f64 / other.len().max(1) as f64

@@ -124,8 +124,10 @@ pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Optio
     let judged = groups
         .filter(|(_, group)| group.len() > 1)
         .filter_map(|(is_named, group)| judge(profiles, group, is_named, labels));
-    let best = judged.rev().max_by_key(|(merit, _)| *merit).map(|(_, found)| found);
-    best.or_else(|| list(profiles, free)).or_else(|| lone(profiles, &numeric, labels))
+    match (judged.rev().max_by_key(|(merit, _)| *merit), list(profiles, free)) {
+        (Some(((true, ..), best)), _) | (_, Some(best)) | (Some((_, best)), None) => Some(best),
+        (None, None) => lone(profiles, &numeric, labels),
+    }
 }
 
 type Merit = (bool, bool, bool, usize);
@@ -149,13 +151,24 @@ fn judge(
     let adds_up = sum_to(&rows, 1.0) || sum_to(&rows, 100.0);
     let is_fractional = columns.iter().any(|&column| profiles[column].is_fractional);
     let is_unnamed = headers[1..].iter().all(|header| header.is_empty());
+    let is_numbered = headers.iter().all(|header| header.parse::<usize>().is_ok());
     // `pred_svm` and `pred_tree` are more likely labels, and `score_1` and `score_2` features.
     let is_plainly_named = first.words.iter().any(|word| word.starts_with("prob") || word == "softmax");
     let says_logit = first.mentions(Meaning::Logit) || first.key.contains("logp");
     let role = match () {
-        () if first.mentions(Meaning::Truth) && !is_fractional && !is_named => return None,
+        // One-hot features add up to 1 as well.
+        () if !is_fractional
+            && !is_named
+            && labels.find(first.header).is_none()
+            && !is_unnamed
+            && !sum_to(&rows, 100.0) =>
+        {
+            return None;
+        }
         () if is_named && says_logit && !adds_up => Role::Logit,
-        () if adds_up && (has_class_names || is_plainly_named || (is_fractional && (is_named || is_unnamed))) => {
+        () if adds_up
+            && (has_class_names || is_plainly_named || (is_fractional && (is_named || is_unnamed || is_numbered))) =>
+        {
             Role::Probability
         }
         () if is_named && has_class_names && is_fractional && !is_plainly_named && !are_within_one(&rows) => {
@@ -211,11 +224,13 @@ fn lone(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Option
         };
         let is_named =
             is_sure || profile.mentions(Meaning::Probability) && (names_class || profile.words.iter().all(is_plain));
-        (fits && is_named && !profile.mentions(Meaning::Truth) || fits && names_class && is_named).then_some((
-            names_class,
-            is_sure,
-            profile.mentions(Meaning::TopScore),
-        ))
+        // `dropout_prob` stays the same for a whole block of rows.
+        let is_setting = !names_class
+            && profile.cells.len() >= 16
+            && profile.cells.iter().dedup().count() * 8 <= profile.cells.len()
+            && profile.given_numbers().all(|value| value > 0.0 && value < 1.0);
+        let is_score = fits && is_named && !is_setting && (names_class || !profile.mentions(Meaning::Truth));
+        is_score.then_some((names_class, is_sure, profile.mentions(Meaning::TopScore)))
     };
     let column = numeric.iter().rev().filter(|column| merit(column).is_some()).max_by_key(|column| merit(column))?;
     Some(ScoreColumns { columns: vec![*column], role: Role::Probability })

@@ -1,7 +1,11 @@
 //! Gives each distinct text a small code.
 
+use std::borrow::Cow;
+
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+
+use super::fields::Lines;
 
 const CACHE_BITS: u32 = 10;
 
@@ -37,10 +41,23 @@ impl Dictionary {
         known.or_else(new).map(|code| code as u16)
     }
 
-    /// [`Self::code`] for the first `length` bytes of the window, which must be fewer than 16.
+    /// [`Self::code`] for a cell as it stands in the file. `text` gives what it says, with any escapes undone.
     #[inline(always)]
-    pub fn code_of_short(&mut self, window: &[u8; 16], length: usize) -> Option<u16> {
-        let (words, mask) = (window.as_chunks::<8>().0, MASKS[length & 15]);
+    pub fn code_of_raw<'a>(
+        &mut self,
+        lines: Lines<'a>,
+        start: usize,
+        end: usize,
+        text: impl Fn() -> Option<Cow<'a, [u8]>>,
+    ) -> Option<u16> {
+        let length = end - start;
+        // A doubled quote means one in a quoted cell and two in a bare one, so such cells take the long way.
+        let is_plain = |raw: &[u8]| !raw.contains(&b'"');
+        if length >= 16 {
+            let raw = &lines.bytes[start..end];
+            return if is_plain(raw) { self.code(raw) } else { self.code(&text()?) };
+        }
+        let (words, mask) = (lines.window::<16>(start).as_chunks::<8>().0, MASKS[length]);
         let key =
             [u64::from_le_bytes(words[0]) & mask[0], u64::from_le_bytes(words[1]) & mask[1] | (length as u64) << 56];
         let slot =
@@ -49,7 +66,11 @@ impl Dictionary {
         if (cached[0] ^ key[0]) | (cached[1] ^ key[1]) == 0 {
             return Some(code);
         }
-        let code = self.code(&window[..length])?;
+        let raw = &lines.bytes[start..end];
+        if !is_plain(raw) {
+            return self.code(&text()?);
+        }
+        let code = self.code(raw)?;
         self.cache[slot] = (key, code);
         Some(code)
     }

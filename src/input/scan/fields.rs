@@ -9,7 +9,7 @@ use super::Problem;
 use crate::input::limits;
 
 /// Bytes that must follow the text, so that the fast paths can read ahead without checking for its end.
-pub const PADDING: usize = 48;
+pub const PADDING: usize = 80;
 
 /// Why a row could not be read.
 pub enum Stop {
@@ -86,25 +86,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The usual cell, bare or simply quoted: where its text starts and ends, and where the cell ends.
-    #[inline(always)]
-    pub fn plain_cell(&self, at: usize) -> Option<(usize, usize, usize)> {
-        match self.bytes[at] {
-            b'"' => {
-                let close = self.find(at + 1, b'"');
-                let is_plain =
-                    self.bytes[close] == b'"' && self.ends_cell(close + 1) && close - at < limits::CELL_BYTES;
-                is_plain.then_some((at + 1, close, close + 1))
-            }
-            b' ' if self.bytes[at + 1] == b'"' || self.bytes[at + 1] == b' ' => None,
-            _ => {
-                let end = self.find(at, self.delimiter);
-                (end - at <= limits::CELL_BYTES).then_some((at, end, end))
-            }
-        }
-    }
-
-    /// Any cell: its text, and the position of the delimiter or line break that ends it.
+    /// A cell's text, and the position of the delimiter or line break that ends it.
     pub fn cell(&self, at: usize) -> Result<(Cow<'a, [u8]>, usize), Stop> {
         let spaces = self.bytes[at..].iter().take_while(|&&byte| byte == b' ' && byte != self.delimiter).count();
         let (text, end) = if self.bytes[at + spaces] == b'"' {
@@ -146,6 +128,13 @@ impl<'a> Lines<'a> {
         Ok((text, end))
     }
 
+    /// How many cells the row at `at` has, up to the last that holds something, if it is all on one line.
+    pub fn filled_cells(&self, at: usize) -> usize {
+        let line = &self.bytes[at..self.find(at, b'\n')];
+        let cells = Records::new(line, true, self.delimiter, &[]).next().unwrap_or_default().cells;
+        cells.iter().rposition(|cell| !cell.trim_ascii().is_empty()).map_or(0, |last| last + 1)
+    }
+
     /// Moves past line breaks, and returns how many lines they end.
     #[inline(always)]
     pub fn skip_breaks(&self, at: &mut usize) -> u64 {
@@ -157,14 +146,17 @@ impl<'a> Lines<'a> {
         lines
     }
 
-    /// Where the line ends, if it is not a row: it has only empty cells, is a comment, or repeats the header.
+    /// Where the line ends, if it is not a row: it has only empty cells, is a comment or a ruled line, or repeats the header.
     #[inline(never)]
     pub fn filler_line(&self, at: usize, header_line: &[u8]) -> Option<usize> {
         let end = self.find(at, b'\n');
         let line = &self.bytes[at..end];
         let is_empty = line.iter().all(|&byte| byte == self.delimiter || matches!(byte, b' ' | b'\t' | 0));
         let is_comment = line.starts_with(b"#") && !line.contains(&self.delimiter);
-        (is_empty || is_comment || line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line) == header_line).then_some(end)
+        let is_rule = line.iter().all(|&byte| byte == self.delimiter || b"-:+ \t".contains(&byte))
+            && line.windows(3).any(|three| three == b"---");
+        (is_empty || is_comment || is_rule || line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line) == header_line)
+            .then_some(end)
     }
 }
 

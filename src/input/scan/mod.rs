@@ -6,12 +6,14 @@
 //!
 //! Nothing here does I/O: a [`PieceReader`] says which bytes it wants and is fed them.
 
+mod batch;
 mod dictionary;
 mod fault;
 mod fields;
 pub mod number;
 mod piece;
 mod plan;
+pub mod probability;
 mod record;
 mod table;
 

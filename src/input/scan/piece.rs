@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Fault, Plan, Problem,
+    batch::{Batch, Pace},
     fields::{self, Lines, PADDING, Stop},
     record::{Coder, RowReader},
 };
@@ -80,6 +81,16 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// Anchors the next rows, which are on consecutive lines, wherever that is needed to find them again.
+    fn anchor(&mut self, plan: &Plan, rows: usize, offset_of: impl Fn(usize) -> u64) {
+        let spacing = 1 + BYTES_BETWEEN_ANCHORS / plan.typical_row_bytes.max(1);
+        let continued = self.anchors.last().filter(|last| last.line + (self.rows - last.row) as u64 == self.lines);
+        let first = continued.map_or(0, |last| (last.row + spacing).saturating_sub(self.rows));
+        let anchor =
+            |place: usize| Anchor { row: self.rows + place, line: self.lines + place as u64, offset: offset_of(place) };
+        self.anchors.extend((first..rows).step_by(spacing).map(anchor));
+    }
+
     pub fn float_columns(&mut self) -> [&mut Vec<f64>; 2] {
         [&mut self.scores, &mut self.weights]
     }
@@ -108,6 +119,7 @@ pub struct PieceReader<'a> {
     buffer_offset: u64,
     piece: Piece,
     coders: Vec<Coder>,
+    batch: Batch,
 }
 
 impl<'a> PieceReader<'a> {
@@ -128,6 +140,7 @@ impl<'a> PieceReader<'a> {
             buffer_offset: extent.bytes.start - u64::from(!extent.starts_a_row),
             piece,
             coders: Coder::for_plan(plan, rows),
+            batch: Batch::default(),
         }
     }
 
@@ -173,6 +186,7 @@ impl<'a> PieceReader<'a> {
     }
 
     /// Reads the whole rows before `end`, and returns how many bytes are done with.
+    #[inline(never)]
     fn read_rows(&mut self, end: usize, is_last: bool) -> usize {
         let plan = self.plan;
         let lines = Lines { bytes: &self.buffer, end, delimiter: plan.dialect.delimiter };
@@ -191,52 +205,62 @@ impl<'a> PieceReader<'a> {
 
         let stop_at = self.end.saturating_sub(self.buffer_offset).min(end as u64) as usize;
         let filler = FillerTest::new(plan);
-        let anchor_rows = 1 + BYTES_BETWEEN_ANCHORS / plan.typical_row_bytes.max(1);
-        let mut line = self.piece.lines;
-        let (mut line_without_anchor, mut next_anchor) =
-            self.piece.anchors.last().map_or((0, 0), |anchor| {
-                (anchor.line + (self.piece.rows - anchor.row) as u64, anchor.row + anchor_rows)
-            });
+        let filler_end =
+            |at: usize| filler.might_match(lines.window(at)).then(|| lines.filler_line(at, &plan.header_line))?;
         let mut reader = RowReader { plan, lines, piece: &mut self.piece, coders: &mut self.coders, inner_breaks: 0 };
+        let mut pace = Pace::new(plan);
         loop {
-            line += lines.skip_breaks(&mut at);
+            reader.piece.lines += lines.skip_breaks(&mut at);
             if at >= stop_at {
                 if at < end {
                     (reader.piece.bytes.end, self.stage) = (self.buffer_offset + at as u64, Stage::Done);
                 }
-                break;
+                return at;
             }
-            if filler.might_match(lines.window(at))
-                && let Some(line_end) = lines.filler_line(at, &plan.header_line)
-            {
+            if let Some(line_end) = filler_end(at) {
                 at = line_end;
                 continue;
             }
+            if let Some(bytes) = pace.next_batch() {
+                let batch = &mut self.batch;
+                batch.find(lines, at, end.min(at + bytes), plan.actions.len());
+                let starts = (0..batch.rows).map(|row| batch.start_of(row));
+                batch.rows = starts.take_while(|&start| start < stop_at && filler_end(start).is_none()).count();
+                if batch.rows > 0 && batch.store(&mut reader).is_err() {
+                    reader.discard();
+                    batch.rows = 0;
+                }
+                pace.record(batch.start_of(batch.rows) - at, end - at);
+                if batch.rows > 0 {
+                    reader.piece.anchor(plan, batch.rows, |row| self.buffer_offset + batch.start_of(row) as u64);
+                    reader.finish_rows(batch.rows);
+                    reader.piece.lines += batch.rows as u64;
+                    at = batch.start_of(batch.rows);
+                    continue;
+                }
+            }
             match reader.read(at) {
                 Ok(row_end) => {
-                    let row = reader.piece.rows;
-                    if row == next_anchor || line != line_without_anchor {
-                        reader.piece.anchors.push(Anchor { row, line, offset: self.buffer_offset + at as u64 });
-                        next_anchor = row + anchor_rows;
-                    }
-                    line_without_anchor = line + 1;
-                    line += std::mem::take(&mut reader.inner_breaks);
-                    reader.piece.rows += 1;
+                    reader.piece.anchor(plan, 1, |_| self.buffer_offset + at as u64);
+                    reader.finish_rows(1);
+                    reader.piece.lines += std::mem::take(&mut reader.inner_breaks);
                     at = row_end;
                 }
                 Err((column, stop)) => {
                     reader.discard();
-                    let problem = match stop {
-                        Stop::Incomplete => is_last.then_some(Problem::UnclosedQuote),
-                        Stop::Problem(problem) => Some(problem),
+                    let (line, expected, found) = (reader.piece.lines, plan.actions.len(), lines.filled_cells(at));
+                    reader.piece.fault = match stop {
+                        Stop::Incomplete => is_last.then_some(Fault { line, column, problem: Problem::UnclosedQuote }),
+                        // A cell too many shifts the rest, so it is the likelier cause of a bad number.
+                        Stop::Problem(Problem::NotANumber(_)) if found > expected => {
+                            Some(Fault { line, column: expected - 1, problem: Problem::CellCount { expected, found } })
+                        }
+                        Stop::Problem(problem) => Some(Fault { line, column, problem }),
                     };
-                    reader.piece.fault = problem.map(|problem| Fault { line, column, problem });
-                    break;
+                    return at;
                 }
             }
         }
-        self.piece.lines = line;
-        at
     }
 
     pub fn finish(self) -> Piece {
@@ -254,7 +278,7 @@ struct FillerTest {
 impl FillerTest {
     fn new(plan: &Plan) -> Self {
         let mut suspect_first_bytes = [false; 256];
-        for byte in [plan.dialect.delimiter, b' ', b'\t', 0, b'#', 0xef] {
+        for byte in [plan.dialect.delimiter, b' ', b'\t', 0, b'#', b'-', b'+', b':', 0xef] {
             suspect_first_bytes[usize::from(byte)] = true;
         }
         let (mut start, mut mask) = ([0; 8], [0; 8]);

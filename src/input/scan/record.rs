@@ -1,6 +1,6 @@
-//! One row into the columns of a piece. This is the loop that a large file's time goes into.
+//! One row of any kind into the columns of a piece, and what each cell's text means.
 
-use std::hash::BuildHasher;
+use std::{borrow::Cow, hash::BuildHasher};
 
 use foldhash::fast::FixedState;
 
@@ -21,7 +21,7 @@ const HASHED_ID: u64 = 1 << 63;
 
 /// A column that is being stored as codes.
 pub struct Coder {
-    dictionary: Dictionary,
+    pub dictionary: Dictionary,
     pub codes: Vec<u16>,
     pub is_dropped: bool,
 }
@@ -49,6 +49,12 @@ impl Coder {
         }
     }
 
+    /// A spare column with too many values is dropped. Any other is a fault.
+    #[cold]
+    pub fn overflow(&mut self, action: Action) -> Result<(), Problem> {
+        matches!(action, Action::Spare(_)).then(|| self.drop_column()).ok_or(Problem::TooManyValues)
+    }
+
     fn drop_column(&mut self) {
         (self.is_dropped, self.codes) = (true, Vec::new());
     }
@@ -69,26 +75,19 @@ pub struct RowReader<'a> {
 
 impl RowReader<'_> {
     /// Reads the row at `at`, and returns the position of its line break, or else the column at which it stopped.
-    #[inline(always)]
     pub fn read(&mut self, mut at: usize) -> Result<usize, (usize, Stop)> {
         let plan = self.plan;
         for (column, &action) in plan.actions.iter().enumerate() {
-            let end = match self.usual_cell(action, at) {
-                Some(end) => end,
-                None => self.any_cell(action, at).map_err(|stop| (column, stop))?,
-            };
+            let end = self.read_cell(action, at).map_err(|stop| (column, stop))?;
             if self.lines.bytes[end] != self.lines.delimiter {
                 if column + 1 < plan.actions.len() {
                     self.short_row(column + 1)?;
                 }
-                self.finish_scores();
                 return Ok(end);
             }
             at = end + 1;
         }
-        let end = self.extra_cells(at).map_err(|stop| (plan.actions.len() - 1, stop))?;
-        self.finish_scores();
-        Ok(end)
+        self.extra_cells(at).map_err(|stop| (plan.actions.len() - 1, stop))
     }
 
     /// Takes back what a row that stopped had stored.
@@ -101,43 +100,7 @@ impl RowReader<'_> {
         self.inner_breaks = 0;
     }
 
-    /// The fast paths. `None` stores nothing, and leaves the cell to [`Self::any_cell`].
-    #[inline(always)]
-    fn usual_cell(&mut self, action: Action, at: usize) -> Option<usize> {
-        let lines = self.lines;
-        if action == Action::Score {
-            let quotes = usize::from(lines.bytes[at] == b'"');
-            let start = if quotes == 0 { at } else { std::hint::black_box(at + 1) };
-            let (score, length) = number::usual(lines.window(start), self.plan.dialect.decimal_mark)?;
-            let end = if quotes == 0 {
-                start + length
-            } else {
-                Some(start + length + 1).filter(|end| lines.bytes[end - 1] == b'"')?
-            };
-            let is_done = lines.ends_cell(end) & (score <= 1.0) & (self.plan.scale == Scale::Probability);
-            return is_done.then(|| self.piece.scores.push(score)).map(|()| end);
-        }
-        let (start, text_end, end) = lines.plain_cell(at)?;
-        match action {
-            Action::Code(slot) | Action::Spare(slot) => {
-                let coder = &mut self.coders[usize::from(slot)];
-                if !coder.is_dropped {
-                    let code = match text_end - start {
-                        length @ ..16 => coder.dictionary.code_of_short(lines.window(start), length),
-                        _ => coder.dictionary.code(&lines.bytes[start..text_end]),
-                    };
-                    coder.codes.push(code?);
-                }
-            }
-            Action::Id => self.piece.ids.push(row_id(&lines.bytes[start..text_end])),
-            Action::Skip => {}
-            Action::Score | Action::ScoreList | Action::Weight | Action::Count => return None,
-        }
-        Some(end)
-    }
-
-    #[inline(never)]
-    fn any_cell(&mut self, action: Action, at: usize) -> Result<usize, Stop> {
+    pub fn read_cell(&mut self, action: Action, at: usize) -> Result<usize, Stop> {
         let (text, end) = self.lines.cell(at)?;
         let breaks = if end - at == text.len() { 0 } else { count_line_breaks(&text) };
         // Two stray quotes make one "label" out of all the rows between them.
@@ -150,7 +113,7 @@ impl RowReader<'_> {
     }
 
     fn store(&mut self, action: Action, cell: &[u8]) -> Result<(), Problem> {
-        let text = || String::from_utf8_lossy(cell.trim_ascii());
+        let text = || text_of(cell);
         let mark = self.plan.dialect.decimal_mark;
         match action {
             Action::Skip => {}
@@ -159,8 +122,7 @@ impl RowReader<'_> {
                 match coder.dictionary.code(cell) {
                     _ if coder.is_dropped => {}
                     Some(code) => coder.codes.push(code),
-                    None if action == Action::Spare(slot) => coder.drop_column(),
-                    None => return Err(Problem::TooManyValues),
+                    None => coder.overflow(action)?,
                 }
             }
             Action::Score => self.piece.scores.push(score(&text(), self.plan.scale, mark)?),
@@ -220,31 +182,41 @@ impl RowReader<'_> {
         }
     }
 
-    /// Notes what later stages need to know of the row's scores, while they are still in the cache.
-    #[inline(always)]
-    fn finish_scores(&mut self) {
-        if self.plan.score_width == 0 {
-            return;
+    /// Counts the rows that were just stored, and notes what later stages need to know of their scores while those
+    /// are still in the cache.
+    #[inline(never)]
+    pub fn finish_rows(&mut self, rows: usize) {
+        let (piece, width) = (&mut *self.piece, self.plan.score_width);
+        for row in piece.scores[piece.rows * width..].chunks_exact_mut(width.max(1)) {
+            if self.plan.scale == Scale::Logit {
+                softmax(row);
+            }
+            let (mut sum, mut highest, mut top) = (0.0, 0, 0);
+            for (column, score) in row.iter().enumerate() {
+                sum += score;
+                top = std::hint::select_unpredictable(score.to_bits() > highest, column as u16, top);
+                highest = highest.max(score.to_bits());
+            }
+            if sum.is_nan() {
+                (row[0], top) = (f64::NAN, NO_CLASS);
+                piece.rows_without_scores += 1;
+            } else if (sum - 1.0).abs() > SUM_TOLERANCE {
+                piece.sums.note(sum);
+            }
+            piece.top_columns.push(top);
         }
-        let piece = &mut *self.piece;
-        let row = &mut piece.scores[piece.rows * self.plan.score_width..];
-        if self.plan.scale == Scale::Logit {
-            softmax(row);
-        }
-        let (mut sum, mut highest, mut top) = (0.0, 0, 0);
-        for (column, score) in row.iter().enumerate() {
-            sum += score;
-            top = std::hint::select_unpredictable(score.to_bits() > highest, column as u16, top);
-            highest = highest.max(score.to_bits());
-        }
-        if sum.is_nan() {
-            (row[0], top) = (f64::NAN, NO_CLASS);
-            piece.rows_without_scores += 1;
-        } else if (sum - 1.0).abs() > SUM_TOLERANCE {
-            piece.sums.note(sum);
-        }
-        piece.top_columns.push(top);
+        piece.rows += rows;
     }
+}
+
+#[inline(never)]
+pub fn score_at(lines: Lines, plan: &Plan, at: usize) -> Result<f64, Stop> {
+    let (cell, _) = lines.cell(at)?;
+    Ok(score(&text_of(&cell), plan.scale, plan.dialect.decimal_mark)?)
+}
+
+fn text_of(cell: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(cell.trim_ascii()).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed)
 }
 
 fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem> {
@@ -265,7 +237,7 @@ fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem> {
 }
 
 #[inline(always)]
-fn row_id(text: &[u8]) -> u64 {
+pub fn row_id(text: &[u8]) -> u64 {
     let text = text.trim_ascii();
     if (1..=18).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
         text.iter().fold(0, |id, digit| id * 10 + u64::from(digit - b'0'))

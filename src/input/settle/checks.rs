@@ -4,7 +4,7 @@ use super::Context;
 use crate::{
     input::{Refusal, Remedy, label},
     metrics::{Confusion, OneVsAll},
-    predictions::Predictions,
+    predictions::{Predictions, Slice},
     wording::{list, percent, quoted},
 };
 
@@ -23,6 +23,22 @@ pub fn run(context: &mut Context, predictions: &Predictions) -> Result<(), Refus
     }
     if predictions.weights.as_ref().is_some_and(|weights| weights.values.iter().all(|&weight| weight == 0.0)) {
         return Err(Refusal::new("Every weight or count is 0, so there are no rows to score."));
+    }
+    let is_list = |name: &&String| name.starts_with(['[', '{']) && name.ends_with([']', '}']);
+    if names.iter().all(|name| is_list(&name)) && names.iter().any(|name| name.contains([',', ' '])) {
+        return Err(Refusal::with(
+            Remedy::ChooseColumns,
+            format!(
+                "The labels are lists, such as {}. Classlens judges one class a row, not several (multi-label): save one label in each cell.",
+                quoted(&names[0])
+            ),
+        ));
+    }
+    let has_training_rows = |slice: &&Slice| {
+        slice.values.iter().any(|value| ["train", "training"].contains(&value.to_lowercase().as_str()))
+    };
+    if let Some(slice) = predictions.slices.iter().find(has_training_rows) {
+        context.notice(format!("{} marks some rows as training rows, which flatter a model. They are included: filter by it under Classes.", quoted(&slice.name)));
     }
     let mut findings: Vec<(String, Vec<String>)> = Vec::new();
     let rows_each = (ROWS_LOOKED_AT / predictions.candidates.len()).max(200);

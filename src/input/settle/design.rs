@@ -28,7 +28,10 @@ impl<'a> Finder<'a> {
         let says = |column: &TextColumn, test: &dyn Fn(&String) -> bool| {
             [context.header(column), &column.values[0]].iter().any(|text| words(text).iter().any(test))
         };
-        let names_repeats = |column: &&TextColumn| columns.len() > 1 && says(column, &|word| Meaning::Repeat.has(word));
+        let names_repeats = |column: &&TextColumn| {
+            !says(column, &|word| word == "fold")
+                && says(column, &|word| Meaning::Repeat.has(word) || Meaning::MaybeRepeat.has(word))
+        };
         // caret names the resamples of both the bootstrap and random splits `Resample01`.
         let is_bootstrap = |column: &&TextColumn| {
             says(column, &|word| word.starts_with("boot")) || column.values[0].starts_with("Resample")
@@ -44,7 +47,7 @@ impl<'a> Finder<'a> {
     }
 
     pub fn of(&mut self, rows: &Rows, folds: &[Fold]) -> Design {
-        let named = self.by_names(rows, folds);
+        let named = self.by_names(folds);
         let Some(examples) = &self.predictions.examples else {
             return named.unwrap_or_else(|| self.by_sizes(folds));
         };
@@ -54,7 +57,7 @@ impl<'a> Finder<'a> {
         let repeats = most as usize;
         match named {
             // Ids that never repeat under a name that says they must are only a running number.
-            Some(design) if !design.scores_rows_once() => design,
+            Some(design) if !design.scores_rows_once() && design != Design::Overlapping => design,
             _ if repeats == 1 && folds.is_empty() => Design::TestSet,
             _ if repeats == 1 => Design::CrossValidation { folds: folds.len(), repeats },
             _ if folds.is_empty() => {
@@ -68,12 +71,12 @@ impl<'a> Finder<'a> {
             _ if fewest == most && folds.len() > repeats && folds.len().is_multiple_of(repeats) => {
                 Design::CrossValidation { folds: folds.len() / repeats, repeats }
             }
-            _ if fewest == most || named.is_some() => Design::Overlapping,
+            _ if fewest == most || named.is_some_and(Design::scores_rows_once) => Design::Overlapping,
             _ => Design::Bootstrap,
         }
     }
 
-    fn by_names(&self, rows: &Rows, folds: &[Fold]) -> Option<Design> {
+    fn by_names(&self, folds: &[Fold]) -> Option<Design> {
         if folds.is_empty() {
             return Some(Design::TestSet);
         }
@@ -90,8 +93,7 @@ impl<'a> Finder<'a> {
         };
         let Some(repeats) = folds.iter().map(repeat_of).collect::<Option<Vec<_>>>() else {
             let is_named_fold = self.predictions.resamples[folds[0].resample].starts_with("Fold");
-            return (is_named_fold && !rows.is_empty())
-                .then_some(Design::CrossValidation { folds: folds.len(), repeats: 1 });
+            return is_named_fold.then_some(Design::CrossValidation { folds: folds.len(), repeats: 1 });
         };
         let sizes = repeats.into_iter().counts();
         Some(match sizes.values().copied().max() {

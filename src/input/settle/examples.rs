@@ -3,7 +3,12 @@
 use foldhash::{HashMap, HashMapExt};
 
 use super::Context;
-use crate::{input::Role, metrics::ClassId, predictions::NO_CLASS, wording::quoted};
+use crate::{
+    input::{Role, vocabulary::Meaning},
+    metrics::ClassId,
+    predictions::NO_CLASS,
+    wording::quoted,
+};
 
 /// Row ids as small numbers, or `None` if the file has none that tell anything.
 ///
@@ -13,7 +18,10 @@ pub fn number(context: &mut Context, ids: Vec<u64>, truth: &[ClassId]) -> Option
     let column = sure.or(context.sheet.with_role(Role::MaybeRowId).next())?;
     context.sheet.columns[column].role = Role::Feature;
     // A running number may count the rows of the file rather than the examples.
+    let is_named = Meaning::MaybeRowId.names(&context.sheet.headers[column])
+        && !Meaning::RunningNumber.names(&context.sheet.headers[column]);
     if sure.is_none() && ids.is_sorted_by(|a, b| a < b) {
+        context.has_distinct_ids = is_named;
         return None;
     }
     let largest = ids.iter().copied().max()?;
@@ -45,6 +53,7 @@ pub fn number(context: &mut Context, ids: Vec<u64>, truth: &[ClassId]) -> Option
             return None;
         }
     }
+    context.has_distinct_ids = !repeats && (is_named || sure.is_some());
     (sure.is_some() || repeats).then(|| {
         context.sheet.columns[column].role = Role::RowId;
         examples

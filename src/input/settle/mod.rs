@@ -5,7 +5,9 @@ mod checks;
 mod design;
 mod examples;
 mod labels;
+mod same_rows;
 mod scores;
+mod spare;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
@@ -58,12 +60,18 @@ impl TextColumn {
     }
 }
 
+fn codes<'a>(columns: &[&'a TextColumn]) -> Vec<&'a [u16]> {
+    columns.iter().map(|column| column.codes.as_slice()).collect()
+}
+
 /// What the steps of settling share.
 pub struct Context<'a> {
     pub sheet: Sheet,
     pub origin: Origin,
     pub plan: &'a Plan,
     pub options: &'a Options,
+    /// Whether a column named as an id says that no example occurs twice.
+    pub has_distinct_ids: bool,
     pub notices: Vec<Notice>,
 }
 
@@ -78,6 +86,14 @@ impl Context<'_> {
 
     pub fn role(&self, column: &TextColumn) -> Role {
         self.sheet.columns[column.index].role
+    }
+
+    pub fn set_role(&mut self, column: &TextColumn, role: Role) {
+        self.sheet.columns[column.index].role = role;
+    }
+
+    pub fn with_role<'c>(&self, columns: &'c [TextColumn], roles: &[Role]) -> Vec<&'c TextColumn> {
+        columns.iter().filter(|column| roles.contains(&self.role(column))).collect()
     }
 
     pub fn header(&self, column: &TextColumn) -> &str {
@@ -120,7 +136,7 @@ pub fn settle(
         header_line: plan.header_line.clone(),
         encoding,
     };
-    let mut context = Context { sheet, origin, plan, options, notices };
+    let mut context = Context { sheet, origin, plan, options, has_distinct_ids: false, notices };
     let decode = |(index, Coded { values, codes })| {
         let values = values.iter().map(|value| text::decode(encoding, value)).collect();
         TextColumn { index, values, codes }
@@ -139,14 +155,20 @@ pub fn settle(
     let mut predictions = scores::attach(&mut context, &headers, labelled, table)?;
     predictions.weights = weights;
     predictions.examples = examples::number(&mut context, ids, &predictions.truth);
-    let features = candidates::assign(&mut context, &mut predictions, others)?;
-    let is_slice = |column: &TextColumn| (2..=limits::SLICE_VALUES).contains(&column.values.len());
+    let decided = spare::decide(&mut context, &predictions, &others);
+    decided.map_err(|doubt| Refusal { sheet: Some(Box::new(context.sheet.clone())), ..doubt })?;
+    candidates::assign(&mut context, &mut predictions, &others)?;
+    let is_slice = |column: &TextColumn| {
+        context.role(column) == Role::Feature
+            && !spare::is_config(context.header(column))
+            && (2..=limits::SLICE_VALUES).contains(&column.values.len())
+    };
     let slice = |column: TextColumn| Slice {
         name: context.header(&column).to_owned(),
         values: column.values,
         codes: column.codes,
     };
-    predictions.slices = features.into_iter().filter(is_slice).map(slice).collect();
+    predictions.slices = others.into_iter().filter(is_slice).map(slice).collect();
     checks::run(&mut context, &predictions)?;
 
     let is_weight = |&column: &usize| {

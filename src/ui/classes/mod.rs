@@ -15,10 +15,7 @@ use super::{
     },
     results::{Results, Selection},
 };
-use crate::{
-    charts::{Target, classes::long_tail},
-    wording::percent,
-};
+use crate::charts::{Target, classes::long_tail};
 
 const MOST_CONFUSIONS: usize = 1000;
 
@@ -57,7 +54,7 @@ fn Confusions() -> impl IntoView {
         let (counted, ranked) = (results.counted.latest()?, ranked.get()?);
         let mistakes = counted.confusion.total() - counted.confusion.correct();
         let rows = ranked.iter().map(|cell| {
-            let share = |of: f64| Cell::new(percent(cell.count / of));
+            let share = |of: f64| Cell::new(cell.count / of);
             vec![
                 Cell::new(results.class_name(cell.truth)),
                 Cell::new(results.class_name(cell.prediction)),
@@ -67,7 +64,9 @@ fn Confusions() -> impl IntoView {
             ]
         });
         Some(Arc::new(Grid {
-            headers: ["Truth", "Predicted as", "Rows", "Of the class", "Of all mistakes"].map(String::from).into(),
+            headers: ["Truth", "Predicted as", "Rows", "Share of the class", "Share of mistakes"]
+                .map(String::from)
+                .into(),
             rows: rows.collect(),
             footer: Vec::new(),
         }))

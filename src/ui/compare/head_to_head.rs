@@ -92,7 +92,7 @@ pub fn HeadToHead(judging: Judging) -> impl IntoView {
                     Cell::count(scorer.evidence.confusion.class(class).support()),
                     Cell::new(a),
                     Cell::new(b),
-                    Cell::new(a.zip(b).map(|(a, b)| a - b)),
+                    Cell::new(a.zip(b).map(|(a, b)| ((a - b) * 1e12).round() / 1e12)),
                 ]
             });
             Arc::new(Grid {

@@ -142,6 +142,7 @@ pub fn Learn(state: State) -> impl IntoView {
                 <h1 class="spoken">"Learn"</h1>
                 <nav aria-label="Lessons">
                     {tab(Place::Sandbox, "Sandbox".to_owned(), "Edit a matrix freely")}
+                    <span class="note">"Lessons"</span>
                     {LESSONS.iter().enumerate().map(|(lesson, own)| tab(Place::Lesson { lesson, step: 0 }, (lesson + 1).to_string(), own.title)).collect_view()}
                     {tab(Place::Guide, "Which to report".to_owned(), "A short guide")}
                 </nav>

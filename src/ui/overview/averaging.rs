@@ -46,8 +46,11 @@ fn gaps_in_words(scorer: &Scorer, figures: &[Figure]) -> Vec<String> {
 #[component]
 pub fn Averaging() -> impl IntoView {
     let results = Results::get();
-    let (shows_all, query, expanded) =
-        (RwSignal::new(false), RwSignal::new(String::new()), RwSignal::new(None::<Figure>));
+    let (shows_all, query, expanded) = (
+        RwSignal::new(false),
+        RwSignal::new(String::new()),
+        RwSignal::new((results.class_count() <= 6).then(|| Figure::named("recall_macro"))),
+    );
     let listed = Memo::new(move |_| {
         let query = query.read();
         let is_listed = |figure: &Figure| {

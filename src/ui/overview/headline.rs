@@ -4,14 +4,16 @@ use leptos::prelude::*;
 
 use crate::{
     analysis::Basis,
+    document::winners_sentence,
     metrics::{Figure, Scorer},
     predictions::WeightKind,
     ui::{
+        ask::Asked,
         parts::figure::{FigureButton, interval_text},
         results::Results,
     },
     wording::{self, quoted},
-    worker::protocol::Estimates,
+    worker::protocol::{Across, Estimates},
 };
 
 fn against_baseline(scorer: &Scorer) -> Option<String> {
@@ -29,7 +31,7 @@ fn against_baseline(scorer: &Scorer) -> Option<String> {
 }
 
 #[component]
-pub fn Headline() -> impl IntoView {
+pub fn Headline(plots: Asked<Across>) -> impl IntoView {
     let results = Results::get();
     let figures: Vec<Figure> = ["accuracy", "f1_macro", "kappa", "log_loss", "roc_auc_macro"]
         .map(Figure::named)
@@ -87,9 +89,16 @@ pub fn Headline() -> impl IntoView {
             _ => String::new(),
         }
     };
+    let winners = move || {
+        let sentence = results
+            .outline(|outline| Some(winners_sentence(outline, &plots.latest()?)))
+            .filter(|sentence| !sentence.is_empty())?;
+        Some(view! { <p class="finding">{sentence}" "<a href="#compare">"Is the difference real?"</a></p> })
+    };
     view! {
         <section class="card headline" aria-label="Main figures">
             <div class="stats">{figures.into_iter().enumerate().map(stat).collect_view()}</div>
+            {winners}
             <p>{move || results.score(against_baseline).flatten()}" "<span class="note">{method}</span></p>
         </section>
     }

@@ -34,7 +34,7 @@ pub fn Overview() -> impl IntoView {
         results.first_passes.latest().is_some() && !plots.is_pending()
     });
     view! {
-        <headline::Headline />
+        <headline::Headline plots />
         {(results.class_count() == 2).then(|| view! { <two_class::TwoClass /> })}
         <div class="pair">
             <matrix::Matrix />

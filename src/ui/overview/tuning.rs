@@ -11,7 +11,6 @@ use crate::{
         Target,
         tuning::{Dimension, TuningPlot},
     },
-    document::winners_sentence,
     metrics::{Convention, Figure},
     ui::{
         ask::Asked,
@@ -94,7 +93,6 @@ pub fn Tuning(plots: Asked<Across>) -> impl IntoView {
     view! {
         <section class="card" aria-busy=move || plots.is_pending().to_string()>
             <div class="card-head"><h2>{heading}</h2>{figure_adder("Add a metric", results.plotted)}</div>
-            <p class="finding">{move || plots.latest().map(|series| results.outline(|outline| winners_sentence(outline, &series)))}" "<a href="#compare">"Is the difference real?"</a></p>
             <div class="small-plots"><For each=move || results.plotted.get() key=|figure| *figure children=plot /></div>
             <p class="note">{method}</p>
         </section>

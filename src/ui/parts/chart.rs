@@ -15,6 +15,7 @@ use crate::{
 };
 
 const MOST_SPOTS_SPOKEN: usize = 60;
+const OFF_PAGE_WIDTH: f64 = 400.0;
 
 fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
     canvas.get_context("2d").ok()??.dyn_into().ok()
@@ -68,7 +69,7 @@ impl Surface {
                 .frame
                 .try_get_untracked()
                 .flatten()
-                .map(|frame| f64::from(frame.client_width()))
+                .map(|frame| if frame.is_connected() { f64::from(frame.client_width()) } else { OFF_PAGE_WIDTH })
                 .filter(|&width| width > 0.0);
             surface.width.try_maybe_update(|known| (std::mem::replace(known, width) != width, ()));
         };

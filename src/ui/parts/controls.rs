@@ -170,9 +170,8 @@ pub(in crate::ui) fn figure_adder(name: &'static str, figures: RwSignal<Vec<Figu
         let unused = Figure::all().filter(|figure| results.can_give(*figure) && !figures.read().contains(figure));
         [(None, format!("{name}…"))].into_iter().chain(unused.map(|figure| (Some(figure), figure.title()))).collect()
     });
-    unlabelled(name.to_owned(), choices, Signal::stored(None), move |figure| {
-        figures.update(|figures| figures.extend(figure))
-    })
+    let add = move |figure: Option<Figure>| figures.update(|figures| figures.extend(figure));
+    view! { <span class="adder">{unlabelled(name.to_owned(), choices, Signal::stored(None), add)}</span> }.into_any()
 }
 
 /// Shown only when there is more than one page.

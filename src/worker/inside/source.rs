@@ -45,7 +45,7 @@ async fn read_piece(blob: &Blob, plan: &Plan, extent: &Extent) -> Result<Piece, 
     while let Some(wanted) = reader.wanted() {
         let stream: ReadableStreamDefaultReader =
             blobs::slice(blob, wanted.clone())?.stream().get_reader().unchecked_into();
-        while reader.wanted().is_some() {
+        loop {
             let result: ReadableStreamReadResult =
                 JsFuture::from(stream.read()).await.map_err(unreadable)?.unchecked_into();
             let Ok(chunk) = result.get_value().dyn_into::<Uint8Array>() else { break };
@@ -54,7 +54,6 @@ async fn read_piece(blob: &Blob, plan: &Plan, extent: &Extent) -> Result<Piece, 
                 reader.feed_with(part.length() as usize, |room| part.copy_to(room));
             }
         }
-        drop(stream.cancel());
         if reader.wanted() == Some(wanted) {
             return Err(unreadable(JsValue::NULL));
         }
@@ -122,9 +121,10 @@ impl Source for BlobSource {
         Self { blob: blobs::of_bytes(&bytes), ..self.clone() }
     }
 
-    fn piece_bytes(&self) -> u64 {
+    /// Each piece costs a millisecond or two to open, so they start large, and shrink so that all finish together.
+    fn piece_bytes(&self, bytes_left: u64) -> u64 {
         let lanes = (self.helpers.readers.len() + 1) * LANES_A_THREAD;
-        (self.size() / (4 * lanes as u64)).clamp(1 << 20, 8 << 20)
+        (bytes_left / (lanes as u64 + 1)).clamp(2 << 20, 24 << 20)
     }
 
     fn scan(&self, plan: &Plan, extents: &[Extent]) -> impl Stream<Item = Result<Piece, Refusal>> {

@@ -1,0 +1,228 @@
+//! The fast path: many ordinary rows at once.
+//!
+//! One pass finds every cell's end, 64 bytes at a time. Each column is then read by a small loop of its own, whose
+//! steps do not wait for one another. Anything out of the ordinary ends the batch, and is left to the row reader.
+
+use wide::u8x16;
+
+use super::{
+    Action, Plan, Scale,
+    fields::{Lines, Stop},
+    probability,
+    record::{RowReader, row_id, score_at},
+};
+
+const BLOCK: usize = 64;
+
+/// The ends of the cells of some whole rows.
+#[derive(Default)]
+pub struct Batch {
+    /// The position before the first cell, then that of each delimiter and line feed.
+    ends: Vec<u32>,
+    width: usize,
+    /// Whether no cell has quotes or a carriage return to take off.
+    is_bare: bool,
+    pub rows: usize,
+}
+
+/// How much to try as a batch. In a file where few rows are ordinary, long attempts would be wasted.
+pub struct Pace {
+    bytes: usize,
+    fewest_bytes: usize,
+    rows_to_wait: usize,
+}
+
+impl Pace {
+    /// It stays in the cache, and it cannot hold a cell that is past the limit.
+    const MOST_BYTES: usize = 128 << 10;
+
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            bytes: Self::MOST_BYTES,
+            fewest_bytes: (4 * plan.typical_row_bytes).clamp(256, Self::MOST_BYTES),
+            rows_to_wait: 0,
+        }
+    }
+
+    pub fn next_batch(&mut self) -> Option<usize> {
+        let is_due = self.rows_to_wait == 0;
+        self.rows_to_wait = self.rows_to_wait.saturating_sub(1);
+        is_due.then_some(self.bytes)
+    }
+
+    pub fn record(&mut self, read_bytes: usize, bytes_at_hand: usize) {
+        let went_well = 2 * read_bytes > self.bytes.min(bytes_at_hand);
+        self.bytes = if went_well { (2 * self.bytes).min(Self::MOST_BYTES) } else { self.fewest_bytes };
+        self.rows_to_wait = if read_bytes == 0 { 8 } else { 0 };
+    }
+}
+
+/// One bit for each byte of the block that equals this one.
+#[inline(always)]
+fn bits(block: &[u8x16; 4], byte: u8) -> u64 {
+    let part = |index: usize| u64::from(block[index].simd_eq(u8x16::splat(byte)).to_bitmask()) << (16 * index);
+    part(0) | part(1) | part(2) | part(3)
+}
+
+/// Sets every bit from each odd quote up to the next.
+fn between_quotes(quotes: u64) -> u64 {
+    [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |inside, shift| inside ^ inside << shift)
+}
+
+impl Batch {
+    /// Finds the ordinary rows of `width` cells that lie wholly in `start..limit`, up to the first that is not.
+    #[inline(never)]
+    pub fn find(&mut self, lines: Lines, start: usize, limit: usize, width: usize) {
+        self.ends.resize(self.ends.len().max(limit - start + BLOCK + 1), 0);
+        let ends = self.ends.as_mut_slice();
+        ends[0] = (start as u32).wrapping_sub(1);
+        let (mut count, mut line_feeds, mut was_inside) = (1, 0, 0);
+        self.is_bare = true;
+        for at in (start..limit).step_by(BLOCK) {
+            let parts = lines.window::<BLOCK>(at).as_chunks::<16>().0;
+            let block = [0, 1, 2, 3].map(|index| u8x16::from_array(parts[index]));
+            let feeds = bits(&block, b'\n');
+            let mut separators = bits(&block, lines.delimiter) | feeds;
+            let mut wanted = if limit - at < BLOCK { (1 << (limit - at)) - 1 } else { u64::MAX };
+            let is_special = |part: u8x16| part.simd_eq(u8x16::splat(b'"')) | part.simd_eq(u8x16::splat(b'\r'));
+            if was_inside != 0
+                || (is_special(block[0]) | is_special(block[1]) | is_special(block[2]) | is_special(block[3])).any()
+            {
+                self.is_bare = false;
+                let (quotes, returns) = (bits(&block, b'"'), bits(&block, b'\r'));
+                let inside = between_quotes(quotes) ^ was_inside;
+                was_inside = (inside >> 63).wrapping_neg();
+                // A quote must open at the start of a cell and close at its end, unless it is one of a pair.
+                let is_edge = |at: usize| u64::from(lines.ends_cell(at) | (lines.bytes[at] == b'"'));
+                let edges = separators | returns | quotes;
+                let after_edge = edges << 1 | if at == start { 1 } else { is_edge(at - 1) };
+                let before_edge = edges >> 1 | is_edge(at + BLOCK) << 63;
+                let before_feed = feeds >> 1 | u64::from(lines.bytes[at + BLOCK] == b'\n') << 63;
+                let odd = quotes & (inside & !after_edge | !inside & !before_edge)
+                    | (feeds | returns) & inside
+                    | returns & !before_feed;
+                wanted &= odd.wrapping_sub(1) & !odd;
+                separators &= !inside;
+            }
+            separators &= wanted;
+            line_feeds += (feeds & wanted).count_ones() as usize;
+            let mut slot = count;
+            count += separators.count_ones() as usize;
+            // Writing four at a time, needed or not, costs less than a mispredicted end of loop.
+            loop {
+                for end in &mut ends[slot..slot + 4] {
+                    *end = at as u32 + separators.trailing_zeros();
+                    separators &= separators.wrapping_sub(1);
+                }
+                slot += 4;
+                if separators == 0 {
+                    break;
+                }
+            }
+            if wanted != u64::MAX {
+                break;
+            }
+        }
+
+        let is_feed = |end: &u32| lines.bytes[*end as usize] == b'\n';
+        let rows = ends[1..count].chunks_exact(width);
+        self.rows = rows.clone().take_while(|row| is_feed(&row[width - 1])).count();
+        if self.rows != line_feeds {
+            self.rows = rows.take(self.rows).take_while(|row| !row[..width - 1].iter().any(is_feed)).count();
+        }
+        self.width = width;
+    }
+
+    /// The first byte of a row, or of what follows the last.
+    #[inline(always)]
+    pub fn start_of(&self, row: usize) -> usize {
+        self.ends[row * self.width].wrapping_add(1) as usize
+    }
+
+    /// Where a cell starts, and where its text starts and ends, without quotes or a carriage return.
+    #[inline(always)]
+    fn cell<const IS_BARE: bool>(ends: &[u32], bytes: &[u8], index: usize) -> (usize, usize, usize) {
+        let (at, mut end) = (ends[index].wrapping_add(1) as usize, ends[index + 1] as usize);
+        if IS_BARE {
+            return (at, at, end);
+        }
+        end -= usize::from(end > at && bytes[end - 1] == b'\r');
+        let quotes = usize::from(bytes[at] == b'"');
+        (at, at + quotes, end - quotes)
+    }
+
+    /// Stores the rows. After an error, the caller discards what was stored and reads them one by one.
+    pub fn store(&self, reader: &mut RowReader) -> Result<(), Stop> {
+        if self.is_bare { self.store_columns::<true>(reader) } else { self.store_columns::<false>(reader) }
+    }
+
+    fn store_columns<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
+        let plan = reader.plan;
+        for (column, &action) in plan.actions.iter().enumerate() {
+            let cells = (column..self.rows * self.width).step_by(self.width);
+            match action {
+                Action::Skip | Action::Score => {}
+                Action::Code(slot) | Action::Spare(slot) => {
+                    self.store_codes::<IS_BARE>(reader, action, slot.into(), column)?
+                }
+                Action::Id => {
+                    let bytes = reader.lines.bytes;
+                    let texts = cells.map(|index| Self::cell::<IS_BARE>(&self.ends, bytes, index));
+                    reader.piece.ids.extend(texts.map(|(_, start, end)| row_id(&bytes[start..end])));
+                }
+                Action::ScoreList | Action::Weight | Action::Count => {
+                    for index in cells {
+                        reader.read_cell(action, self.ends[index].wrapping_add(1) as usize)?;
+                    }
+                }
+            }
+        }
+        self.store_scores::<IS_BARE>(reader)
+    }
+
+    #[inline(never)]
+    fn store_codes<const IS_BARE: bool>(
+        &self,
+        reader: &mut RowReader,
+        action: Action,
+        slot: usize,
+        column: usize,
+    ) -> Result<(), Stop> {
+        let (lines, coder) = (reader.lines, &mut reader.coders[slot]);
+        if coder.is_dropped {
+            return Ok(());
+        }
+        let (ends, width, first) = (self.ends.as_slice(), self.width, coder.codes.len());
+        coder.codes.resize(first + self.rows, 0);
+        for (row, code) in coder.codes[first..].iter_mut().enumerate() {
+            let (at, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, row * width + column);
+            let found = coder.dictionary.code_of_raw(lines, start, end, || Some(lines.cell(at).ok()?.0));
+            let Some(found) = found else { return Ok(coder.overflow(action)?) };
+            *code = found;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_scores<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
+        let (plan, lines, ends) = (reader.plan, reader.lines, self.ends.as_slice());
+        let columns: Vec<usize> = (0..self.width).filter(|&column| plan.actions[column] == Action::Score).collect();
+        if columns.is_empty() {
+            return Ok(());
+        }
+        let (mark, first) = (plan.dialect.decimal_mark, reader.piece.scores.len());
+        let most = if plan.scale == Scale::Probability { 1.0 } else { -1.0 };
+        reader.piece.scores.resize(first + self.rows * columns.len(), 0.0);
+        for (row, scores) in reader.piece.scores[first..].chunks_exact_mut(columns.len()).enumerate() {
+            let ends = &ends[row * self.width..][..=self.width];
+            for (score, &column) in scores.iter_mut().zip(&columns) {
+                let (at, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, column);
+                *score = match probability::usual(lines.window(start), end - start, mark) {
+                    Some(value) if value <= most => value,
+                    _ => score_at(lines, plan, at)?,
+                };
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+use classlens::{
+    analysis::{
+        disagreement,
+        gap::Gap,
+        working::{self, Highlight},
+    },
+    metrics::{Average, CATALOGUE, Convention, Figure, Formula, Outcome},
+    reference::metrics_page,
+};
+use itertools::Itertools;
+
+use crate::support::{analysis, assert_close, assert_mentions, file};
+
+const NEVER_PREDICTED: &str = "truth,pred\nash,ash\nash,ash\nash,elm\nelm,elm\nelm,elm\nelm,ash\npine,ash\npine,elm\n";
+
+#[test]
+fn the_reference_page_is_current() {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write("docs/metrics.md", metrics_page()).unwrap();
+    }
+    assert!(
+        file("docs/metrics.md") == metrics_page().as_bytes(),
+        "run: UPDATE_DOCS=1 cargo test --test core reference"
+    );
+}
+
+#[test]
+fn a_disagreement_is_explained_in_the_datas_terms() {
+    let mut analysis = analysis(NEVER_PREDICTED);
+    let scorer = analysis.pooled_scorer(0, [], Convention::default());
+    let cause = disagreement::cause(&scorer, Figure::named("f1_macro")).unwrap();
+    assert_mentions(
+        &cause,
+        &[
+            "“pine” is never predicted",
+            "scikit-learn counts it as 0",
+            "yardstick leaves it out",
+            "caret leaves the whole average undefined",
+        ],
+    );
+    assert_eq!(disagreement::cause(&scorer, Figure::named("accuracy")), None);
+}
+
+#[test]
+fn every_figure_has_its_working_and_every_disagreement_its_cause() {
+    let inputs = std::fs::read_dir("tests/cases/generated")
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "csv"));
+    let mut disputed = Vec::new();
+    for (path, convention) in inputs.cartesian_product(Convention::ALL) {
+        let mut analysis = analysis(file(&path));
+        let scorer = analysis.pooled_scorer(0, Figure::all().map(Figure::need), convention);
+        for figure in Figure::all() {
+            assert_eq!(
+                working::arithmetic(&scorer, figure).is_some(),
+                scorer.number(figure).is_some(),
+                "{figure} in {path:?}"
+            );
+            assert_eq!(
+                disagreement::cause(&scorer, figure).is_some(),
+                disagreement::exists(&scorer, figure),
+                "{figure} in {path:?}"
+            );
+            disputed.extend(disagreement::exists(&scorer, figure).then_some(figure.metric().id));
+            if let Some(gap) = Gap::of(&scorer, figure)
+                .filter(|_| figure.average() == Some(Average::Macro) && convention == Convention::ScikitLearn)
+            {
+                assert_close(gap.parts.iter().map(|part| part.size).sum(), gap.size);
+            }
+            // The balance's picture: micro is the mean weighted by each class's own denominator.
+            if figure.average() == Some(Average::Micro)
+                && matches!(figure.metric().formula, Formula::Ratio(_))
+                && convention == Convention::ScikitLearn
+            {
+                assert_close(
+                    scorer.class_scores(figure).unwrap().mean.number().unwrap_or(0.0),
+                    scorer.number(figure).unwrap(),
+                );
+            }
+        }
+    }
+    assert!(["f1", "mcc", "brier", "log_loss", "balanced_accuracy", "roc_auc"].iter().all(|id| disputed.contains(id)));
+}
+
+#[test]
+fn the_working_uses_the_users_counts() {
+    let mut analysis = analysis(file("samples/iris-multinom.csv"));
+    let scorer = analysis.pooled_scorer(0, [], Convention::default());
+    let written = |id| working::arithmetic(&scorer, Figure::named(id)).unwrap();
+    assert_eq!(written("recall_macro"), "(0.933 + 0.867 + 1.000) / 3");
+    assert_eq!(written("recall_weighted"), "(15 × 0.933 + 15 × 0.867 + 15 × 1.000) / 45");
+    assert_eq!(written("f1_micro"), "2 × 42 / (2 × 42 + 3 + 3)");
+    assert_eq!(written("kappa"), "(0.9333 − 0.3333) / (1 − 0.3333)");
+
+    let precision = Highlight::of(Figure::named("precision_macro").metric(), Some(1)).unwrap();
+    assert_eq!(
+        [(1, 1), (0, 1), (1, 0)].map(|(truth, prediction)| precision.lights(truth, prediction)),
+        [Some(Outcome::TruePositive), Some(Outcome::FalsePositive), None]
+    );
+}
+
+#[test]
+fn the_gap_names_the_classes_that_cause_it() {
+    let mut analysis = analysis("truth,pred,n\nbig,big,72\nbig,mid,8\nmid,mid,12\nmid,big,3\nrare,big,5\n");
+    let scorer = analysis.pooled_scorer(0, [], Convention::default());
+    // Weighted recall is 0.84 and macro is 1.7 / 3.
+    let sentence = Gap::of(&scorer, Figure::named("recall_macro")).unwrap().sentence(&scorer);
+    assert_mentions(&sentence, &["0.273 below weighted", "“rare” is small", "“big” is large"]);
+}
+
+#[test]
+fn a_metric_is_found_by_any_tools_name_for_it() {
+    let found = |query| CATALOGUE.iter().filter(|metric| metric.matches(query)).map(|metric| metric.id).collect_vec();
+    assert_eq!(found("f_meas"), ["f1"]);
+    assert_eq!(found("Pos_Pred_Value"), ["precision"]);
+    assert_eq!(found("Mean_Neg_Pred_Value"), ["npv"]);
+    assert_eq!(found("roc_auc_ovo"), ["roc_auc_hand_till"]);
+    assert_eq!(found("jaccard_weighted"), ["jaccard"]);
+}

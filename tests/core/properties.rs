@@ -1,0 +1,148 @@
+//! What must hold for every figure in the catalogue, so that a new metric is tested by being listed.
+
+use classlens::{
+    input::Options,
+    metrics::{Better, Convention, Figure},
+};
+use itertools::Itertools;
+use proptest::prelude::*;
+use serde_json::{Map, Value};
+
+use crate::support::{is_close, number, outcome, seeded};
+
+#[derive(Clone, Debug)]
+struct Row {
+    truth: usize,
+    predicted: usize,
+    /// Few distinct values, so that there are many ties.
+    votes: Vec<u8>,
+    copies: usize,
+}
+
+fn rows() -> impl Strategy<Value = Vec<Row>> {
+    (2..7_usize).prop_flat_map(|classes| {
+        let row = (0..classes, 0..classes, prop::collection::vec(0..5_u8, classes), 1..4_usize);
+        prop::collection::vec(
+            row.prop_map(|(truth, predicted, votes, copies)| Row { truth, predicted, votes, copies }),
+            8..40,
+        )
+    })
+}
+
+const NAMES: [&str; 6] = ["ash", "beech", "elm", "fir", "oak", "yew"];
+
+fn probabilities(row: &Row) -> Vec<f64> {
+    let total: f64 = row.votes.iter().map(|&votes| f64::from(votes) + 0.5).sum();
+    row.votes.iter().map(|&votes| (f64::from(votes) + 0.5) / total).collect()
+}
+
+fn pooled(rows: &[Row], names: &[&str], count_column: bool, convention: Convention) -> Map<String, Value> {
+    let scores = names[..rows[0].votes.len()].iter().map(|name| format!("prob_{name}")).join(",");
+    let mut file = format!("truth,prediction,{scores}{}\n", if count_column { ",n" } else { "" });
+    for row in rows {
+        let copies = if count_column { format!(",{}", row.copies) } else { String::new() };
+        file +=
+            &format!("{},{},{}{copies}\n", names[row.truth], names[row.predicted], probabilities(row).iter().join(","));
+    }
+    outcome(file, &Options::default(), convention).unwrap()["candidates"][0]["pooled"].as_object().unwrap().clone()
+}
+
+fn assert_same(a: &Map<String, Value>, b: &Map<String, Value>, except: &[&str]) {
+    assert!(a.keys().eq(b.keys()) && a.len() > 50);
+    for (name, value) in a.iter().filter(|(name, _)| !except.contains(&name.as_str())) {
+        let is_same =
+            value.as_f64().zip(b[name].as_f64()).map_or(*value == b[name], |(a, b)| is_close(a, b, 1e-9, 1e-12));
+        assert!(is_same, "{name} is {value} and {}", b[name]);
+    }
+}
+
+fn convention() -> impl Strategy<Value = Convention> {
+    prop::sample::select(Convention::ALL.to_vec())
+}
+
+/// The share of positive–negative pairs in the right order, counted one by one.
+fn plain_auc(positives: &[f64], negatives: &[f64]) -> f64 {
+    let credit = |(a, b): (&f64, &f64)| if a == b { 0.5 } else { f64::from(a > b) };
+    positives.iter().cartesian_product(negatives).map(credit).sum::<f64>() / (positives.len() * negatives.len()) as f64
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn row_order_does_not_matter((rows, shuffled) in rows().prop_flat_map(|rows| (Just(rows.clone()), Just(rows).prop_shuffle())), convention in convention()) {
+        assert_same(&pooled(&rows, &NAMES, false, convention), &pooled(&shuffled, &NAMES, false, convention), &[]);
+    }
+
+    #[test]
+    fn class_names_do_not_matter(rows in rows(), names in Just(NAMES.to_vec()).prop_shuffle(), convention in convention()) {
+        let ordered = ["kappa_linear", "kappa_quadratic", "top_2_accuracy", "top_5_accuracy"];
+        assert_same(&pooled(&rows, &NAMES, false, convention), &pooled(&rows, &names, false, convention), &ordered);
+    }
+
+    #[test]
+    fn counts_equal_repeated_rows(rows in rows(), convention in convention()) {
+        let repeated = rows.iter().flat_map(|row| vec![row.clone(); row.copies]).collect_vec();
+        assert_same(&pooled(&rows, &NAMES, true, convention), &pooled(&repeated, &NAMES, false, convention), &[]);
+    }
+
+    #[test]
+    fn figures_stay_in_range(rows in rows(), convention in convention()) {
+        for (name, value) in pooled(&rows, &NAMES, false, convention).iter().filter(|(_, value)| !value.is_null()) {
+            let is_any = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
+            let lowest = if is_any(&["kappa", "mcc", "youden"]) { -1.0 } else { 0.0 };
+            let highest = if is_any(&["log_loss"]) { 37.0 } else if is_any(&["brier"]) { 2.0 } else { 1.0 };
+            prop_assert!((lowest - 1e-12..=highest + 1e-12).contains(&number(value)), "{name} is {value}");
+        }
+    }
+
+    #[test]
+    fn micro_figures_equal_accuracy(rows in rows(), convention in convention()) {
+        let accuracy = rows.iter().filter(|row| row.truth == row.predicted).count() as f64 / rows.len() as f64;
+        let figures = pooled(&rows, &NAMES, false, convention);
+        prop_assert_eq!(Figure::all().filter(|figure| figure.is_accuracy()).count(), 5);
+        for figure in Figure::all().filter(|figure| figure.is_accuracy()) {
+            prop_assert!(is_close(number(&figures[&figure.to_string()]), accuracy, 1e-12, 1e-12), "{figure}");
+        }
+    }
+
+    #[test]
+    fn nothing_beats_a_perfect_predictor(rows in rows()) {
+        let certain = |row: &Row| (0..row.votes.len()).map(|class| if class == row.truth { 255 } else { 0 }).collect();
+        let perfect = rows.iter().map(|row| Row { predicted: row.truth, votes: certain(row), ..row.clone() }).collect_vec();
+        // With every class present, both average over the same classes.
+        prop_assume!(rows.iter().map(|row| row.truth).unique().count() == rows[0].votes.len());
+        let [best, own] = [&perfect, &rows].map(|rows| pooled(rows, &NAMES, false, Convention::ScikitLearn));
+        for figure in Figure::all().filter(|figure| best.contains_key(&figure.to_string())) {
+            let (best, own) = (&best[&figure.to_string()], &own[&figure.to_string()]);
+            match figure.metric().better {
+                Better::Higher if figure.metric().id == "detection_rate" => prop_assert!(number(best) >= number(own) - 1e-12),
+                Better::Higher => prop_assert!(is_close(number(best), 1.0, 1e-12, 0.0), "{figure} is {best}"),
+                Better::Lower => prop_assert!(number(best) < 0.011, "{figure} is {best}"),
+                Better::Neither => {}
+            }
+        }
+    }
+
+    #[test]
+    fn a_constant_predictor_scores_chance(rows in rows()) {
+        let constant = rows.iter().map(|row| Row { predicted: rows[0].truth, votes: rows[0].votes.clone(), ..row.clone() }).collect_vec();
+        let present = rows.iter().map(|row| row.truth).unique().count();
+        prop_assume!(present > 1);
+        let figures = pooled(&constant, &NAMES, false, Convention::ScikitLearn);
+        let chance = [("kappa", 0.0), ("kappa_linear", 0.0), ("kappa_quadratic", 0.0), ("mcc", 0.0), ("youden_j_macro", 0.0), ("roc_auc_macro", 0.5), ("roc_auc_hand_till", 0.5), ("balanced_accuracy_ovr_macro", 0.5), ("balanced_accuracy", 1.0 / present as f64)];
+        for (name, expected) in chance {
+            prop_assert!(is_close(number(&figures[name]), expected, 1e-9, 1e-12), "{name} is {}", figures[name]);
+        }
+    }
+
+    /// Scores over hundreds of orders of magnitude, with ties and zeros, are what the ladder's buckets must survive.
+    #[test]
+    fn auc_equals_counting_pairs(rows in prop::collection::vec((any::<bool>(), 0..40_u8, prop::sample::select(vec![0, 0, 0, 1, 9, 300])), 30..400)) {
+        let score = |&(_, digits, exponent): &(bool, u8, i32)| format!("{}e-{exponent}", f64::from(digits) / 40.0);
+        let file = "truth,prob_a,prob_b\n".to_owned() + &rows.iter().map(|row| format!("{},{},0.5\n", if row.0 { "a" } else { "b" }, score(row))).join("");
+        let side = |is_a: bool| rows.iter().filter(|row| row.0 == is_a).map(|row| score(row).parse().unwrap()).collect_vec();
+        let report = outcome(file, &Options::default(), Convention::ScikitLearn).unwrap();
+        prop_assert!(is_close(number(&report["candidates"][0]["per_class"]["a"]["roc_auc"]), plain_auc(&side(true), &side(false)), 1e-12, 0.0));
+    }
+}

@@ -1,0 +1,156 @@
+//! The fast paths against plain references: the csv crate and the standard library's number parser.
+
+use classlens::{
+    analysis::Analysis,
+    input::{self, Column, Memory, Options, Role, load, scan::probability},
+    metrics::Convention,
+};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::support::{file, seeded};
+
+fn usual(text: &str) -> Option<f64> {
+    let mut window = [b'7'; 40];
+    window[..text.len()].copy_from_slice(text.as_bytes());
+    probability::usual(&window, text.len(), b'.')
+}
+
+fn read_cut(
+    bytes: &[u8],
+    options: &Options,
+    piece_bytes: u64,
+    feed_bytes: usize,
+) -> Result<input::Reading<Memory>, String> {
+    let files = [(String::new(), Memory::new(bytes).cut_into(piece_bytes, feed_bytes))];
+    futures::executor::block_on(load(&files, options)).map_err(|refusal| refusal.message)
+}
+
+/// Notes that look like the ends of rows, and labels that straddle the 16 bytes of the fast path.
+fn table() -> impl Strategy<Value = Vec<(String, String, f64, String)>> {
+    let label = || {
+        prop::sample::select(vec![
+            "a",
+            "日本語",
+            "with \"quotes\"",
+            "with, comma",
+            "fifteen bytes..",
+            "sixteen bytes...",
+            "sixteen bytes..!",
+            "Hêtre",
+        ])
+        .prop_map(str::to_owned)
+    };
+    let note = prop::collection::vec(
+        prop::sample::select(vec!["\n", "\r\n", "\r", "\"", ",", "é", "a,a,0.5,", "x", " "]),
+        0..6,
+    )
+    .prop_map(|parts| parts.concat());
+    prop::collection::vec((label(), label(), 0.0..1.0_f64, note), 1..60)
+}
+
+proptest! {
+    #![proptest_config(seeded(200_000))]
+
+    #[test]
+    fn the_usual_number_is_correctly_rounded(text in "[0-9]\\.0{0,5}[0-9]{0,19}([eE]-[0-9]{1,3})?") {
+        prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
+    }
+
+    #[test]
+    fn nothing_else_passes_for_a_number(text in "[0-9]\\.[0-9]{0,18}[-0-9eE:/. ]{1,5}") {
+        prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
+    }
+
+    #[test]
+    fn printed_probabilities_are_read_back(value in 0.001..1.0_f64) {
+        prop_assert!(usual(&value.to_string()).is_none_or(|fast| fast == value));
+    }
+}
+
+#[test]
+fn the_usual_shapes_do_take_the_fast_path() {
+    for text in [
+        "0",
+        "1",
+        "0.0",
+        "1.0",
+        "0.5",
+        "0.123",
+        "0.07786694049352115",
+        "0.0008479146972169227",
+        "1.9912250057210786e-5",
+        "3.4e-08",
+    ] {
+        assert_eq!(usual(text), text.parse().ok(), "{text}");
+    }
+}
+
+#[test]
+fn numbers_next_to_a_power_of_two_are_exact() {
+    for value in (1..12).flat_map(|power| {
+        (-3..=3).map(move |steps| f64::from_bits(0.5_f64.powi(power).to_bits().wrapping_add_signed(steps)))
+    }) {
+        for text in (15..=19).map(|places| format!("{value:.places$}")) {
+            assert!(usual(&text).is_none_or(|fast| fast == text.parse::<f64>().unwrap()), "{text}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_cuts_give_what_the_csv_crate_reads(rows in table(), crlf: bool, always_quote: bool, piece_bytes in 1..300_u64, feed_bytes in 1..64_usize) {
+        let mut writer = csv::WriterBuilder::new()
+            .terminator(if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') })
+            .quote_style(if always_quote { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
+            .from_writer(Vec::new());
+        writer.write_record(["truth", "prediction", "confidence", "note"]).unwrap();
+        rows.iter().for_each(|(truth, predicted, score, note)| writer.write_record([truth, predicted, &score.to_string(), note]).unwrap());
+        let bytes = writer.into_inner().unwrap();
+
+        let columns = [Role::Truth, Role::Prediction, Role::TopScore, Role::Feature].map(Column::from).into();
+        let reading = read_cut(&bytes, &Options { columns: Some(columns), ..Options::default() }, piece_bytes, feed_bytes).unwrap();
+        let (predictions, origin) = (&reading.predictions, &reading.texts[0].1);
+        let records = csv::Reader::from_reader(&bytes[..]).into_records().map(Result::unwrap).collect_vec();
+        prop_assert_eq!(predictions.truth.len(), records.len());
+        let mut line = 2;
+        for (row, record) in records.iter().enumerate() {
+            prop_assert_eq!(predictions.classes.name(predictions.truth[row]), &record[0]);
+            prop_assert_eq!(predictions.classes.name(predictions.predicted[0][row]), &record[1]);
+            prop_assert_eq!(predictions.scores.as_ref().unwrap().row(row).unwrap(), [record[2].parse::<f64>().unwrap()]);
+            prop_assert_eq!(origin.number_of(row), line);
+            line += 1 + record[3].replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;
+
+            let (block, range) = origin.block_of(row);
+            let cells = origin.cells(&bytes[range.start as usize..range.end as usize], [row - block.start]);
+            prop_assert_eq!(&cells[0], &record.iter().map(str::trim).collect_vec());
+        }
+    }
+
+    #[test]
+    fn a_mangled_file_is_scored_or_refused_the_same_however_it_is_cut(
+        name in prop::sample::select(vec!["trees.csv", "trees-windows-1252.csv", "trees-numpy-cell.csv", "trees-crosstab.csv", "trees-counts.csv", "weka-iris.csv", "trees.jsonl", "trees.csv.gz", "trees-utf16.txt"]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(b"\"\n\r,;0e-%[ \x00\xff".to_vec())), 1..6),
+        piece_bytes in 200..3000_u64,
+    ) {
+        let mut bytes = file(format!("tests/cases/forms/{name}"));
+        for (place, removed, inserted) in edits {
+            let place = place.index(bytes.len());
+            bytes.splice(place..bytes.len().min(place + removed), [inserted]);
+        }
+        let report = |piece_bytes| read_cut(&bytes, &Options::default(), piece_bytes, 97).map(|reading| {
+            let report = Analysis::new(reading.predictions).report(Convention::Yardstick, &reading.notices, None);
+            (report["notices"].clone(), report["candidates"][0]["confusion"].clone())
+        });
+        prop_assert_eq!(report(piece_bytes), report(1 << 30));
+    }
+
+    #[test]
+    fn a_truncated_table_is_refused(name in prop::sample::select(vec!["trees.xlsx", "trees-polars.parquet", "trees-pandas.parquet", "trees.csv.gz"]), kept in 0.01..0.99_f64) {
+        let bytes = file(format!("tests/cases/forms/{name}"));
+        let message = read_cut(&bytes[..(bytes.len() as f64 * kept) as usize], &Options::default(), 1 << 20, 1 << 20).map(drop).unwrap_err();
+        prop_assert!(message.contains("cannot be read"), "{message}");
+    }
+}
