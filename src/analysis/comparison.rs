@@ -197,7 +197,7 @@ impl Analysis {
         } else {
             deal(predictions, pairs.iter().map(|&(row, _)| row)).and_then(|batches| {
                 let differences =
-                    batches.iter().map(|batch| difference_on(&mut batch.iter().map(|&place| pairs[place])));
+                    batches.iter().map(|batch| difference_on(&mut batch.iter().map(|place| pairs[place])));
                 let summary = Summary::of(differences.collect::<Option<Vec<_>>>()?.into_iter());
                 Some(Interval::around(difference, summary.reach(summary.std_err?)?))
             })

@@ -67,7 +67,7 @@ fn class_causes(scorer: &Scorer, figure: Figure) -> Option<String> {
     let mut text = causes.by_ref().take(3).join(" ");
     match causes.count() {
         0 => {}
-        more => text += &format!(" So it is with {} more.", wording::counted(more, "class")),
+        more => text += &format!(" The same goes for {}.", wording::counted(more, "other class")),
     }
     Some(text).filter(|text| !text.is_empty())
 }

@@ -33,6 +33,7 @@ pub struct Lens {
 pub(super) struct Cache {
     pooled: Option<Evidence>,
     folds: Vec<Evidence>,
+    pub batches: Option<Vec<(Evidence, Rows)>>,
     pub class_curves: Option<Vec<Curve>>,
     pub micro_curve: Option<Curve>,
 }

@@ -6,10 +6,10 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::{Analysis, engine};
 use crate::{
     metrics::{
-        Better, Convention, Figure, Need, Scorer,
+        Convention, Figure, Need, Scorer,
         intervals::{self, Interval},
     },
-    predictions::{Design, Predictions, Rows, WeightKind},
+    predictions::{Design, Predictions, Rows},
 };
 
 const MOST_BATCHES: usize = 20;
@@ -110,26 +110,23 @@ impl Series {
     }
 }
 
-/// Deals rows into batches with the same mix of classes. A figure's spread over them gives its standard error.
-pub(super) fn deal(predictions: &Predictions, rows: impl Iterator<Item = usize> + Clone) -> Option<Vec<Vec<usize>>> {
+/// Deals rows into batches with the same mix of classes, as places among the rows. A figure's spread over the batches
+/// gives its standard error.
+pub(super) fn deal(predictions: &Predictions, rows: impl Iterator<Item = usize> + Clone) -> Option<Vec<Rows>> {
     let mut seen = vec![0_usize; predictions.classes.count()];
     rows.clone().for_each(|row| seen[usize::from(predictions.truth[row])] += 1);
-    let batches = seen.iter().copied().filter(|&size| size > 0).min()?.min(MOST_BATCHES);
-    let mut dealt = vec![Vec::new(); batches];
+    let smallest = seen.iter().copied().filter(|&size| size > 0).min()?;
+    let batches = Some(smallest.min(MOST_BATCHES))
+        .filter(|&batches| batches >= FEWEST_BATCHES && predictions.weights.is_none())?;
+    // With large classes, whole stretches of rows mix them well enough, and are much quicker to score.
+    let stretch = smallest / (5 * MOST_BATCHES);
+    let mut dealt = vec![Rows::default(); batches];
     for (place, row) in rows.enumerate() {
         let turn = &mut seen[usize::from(predictions.truth[row])];
         *turn += 1;
-        dealt[*turn % batches].push(place);
+        dealt[if stretch > 1 { place / stretch } else { *turn } % batches].push(place..place + 1);
     }
-    (batches >= FEWEST_BATCHES && predictions.weights.is_none()).then_some(dealt)
-}
-
-/// Keeps an interval inside what the figure can be.
-fn bounded(interval: Interval, figure: Figure, value: f64) -> Interval {
-    let can_be_negative = ["kappa", "mcc", "youden"].iter().any(|stem| figure.metric().id.starts_with(stem));
-    let lowest = if can_be_negative { -1.0 } else { 0.0 };
-    let highest = if figure.metric().better == Better::Lower { f64::INFINITY } else { 1.0 };
-    Interval { lower: interval.lower.max(value.min(lowest)), upper: interval.upper.min(highest) }
+    Some(dealt)
 }
 
 impl Analysis {
@@ -148,18 +145,27 @@ impl Analysis {
     }
 
     /// For a figure that needs probabilities, which the matrix's cells cannot give an interval.
-    fn batch_interval(&self, candidate: usize, figure: Figure, convention: Convention, value: f64) -> Option<Interval> {
-        let rows: Vec<usize> = self.candidates[candidate].rows.iter().collect();
-        let batches = deal(&self.predictions, rows.iter().copied())?;
-        let batch_value = |batch: &Vec<usize>| {
-            self.value_on(candidate, &batch.iter().map(|&place| rows[place]).collect(), figure, convention)
-        };
-        let summary = Summary::of(batches.iter().map(batch_value).collect::<Option<Vec<_>>>()?.into_iter());
-        Some(bounded(
-            Interval::around(value, summary.reach(summary.std_err.filter(|&error| error > 0.0)?)?),
-            figure,
-            value,
-        ))
+    fn batch_interval(
+        &mut self,
+        candidate: usize,
+        figure: Figure,
+        convention: Convention,
+        value: f64,
+    ) -> Option<Interval> {
+        let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
+        let batches = self.caches[candidate].batches.get_or_insert_with(|| {
+            let rows: Vec<usize> = own.rows.iter().collect();
+            let batches = deal(predictions, rows.iter().copied()).into_iter().flatten();
+            let batches = batches.map(|places| places.iter().map(|place| rows[place]).collect());
+            batches.map(|rows| (engine::count(predictions, own, &rows, false), rows)).collect()
+        });
+        let values = batches.iter_mut().map(|(evidence, rows)| {
+            engine::measure(predictions, own, rows, evidence, figure.need());
+            Scorer::new(&predictions.classes, evidence, convention).number(figure)
+        });
+        let summary = Summary::of(values.collect::<Option<Vec<_>>>()?.into_iter());
+        let reach = summary.reach(summary.std_err.filter(|&error| error > 0.0)?)?;
+        Some(Interval::around(value, reach).within(figure))
     }
 
     /// `among` is how many candidates are being given intervals together, or 0 for no intervals from the rows.
@@ -177,8 +183,7 @@ impl Analysis {
         let scorer = self.pooled_scorer(candidate, figures.iter().map(|figure| figure.need()), convention);
         let values: Vec<Option<f64>> = figures.iter().map(|&figure| scorer.number(figure)).collect();
         let drawn = if among > 0 { intervals::of_figures(&scorer, figures, among) } else { vec![None; figures.len()] };
-        let has_rows =
-            among > 0 && scorer.evidence.counts_are_trials && self.predictions.weight_kind() != Some(WeightKind::Count);
+        let has_rows = among > 0 && scorer.evidence.counts_are_trials;
         let estimates = figures.iter().zip(values).zip(drawn).map(|((&figure, value), drawn)| {
             let is_batched = has_rows && !matches!(figure.need(), Need::Labels | Need::Trials | Need::Calibration);
             let batched = || self.batch_interval(candidate, figure, convention, value.filter(|_| is_batched)?);
@@ -202,10 +207,8 @@ impl Analysis {
             }
             None => summary.sd.map(|sd| (sd, Band::Spread)),
         };
-        let interval = summary
-            .mean
-            .zip(reach)
-            .map(|(mean, (reach, band))| (bounded(Interval::around(mean, reach), figure, mean), band));
+        let interval =
+            summary.mean.zip(reach).map(|(mean, (reach, band))| (Interval::around(mean, reach).within(figure), band));
         Estimate { value: summary.mean, interval, summary: Some(summary), points }
     }
 

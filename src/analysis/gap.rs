@@ -81,23 +81,31 @@ impl Gap {
         }
         let parts = self.main_parts();
         let explained = parts.iter().map(|part| part.size).sum::<f64>() / self.size;
-        let describe = |part: &Part| {
-            let is_good = part.is_high != (self.figure.metric().better == Better::Lower);
-            format!(
-                "{} is {} ({} of rows) and scores {} ({})",
-                quoted(scorer.classes.name(part.class)),
-                if part.is_large { "large" } else { "small" },
-                percent(part.share),
-                if is_good { "well" } else { "poorly" },
-                wording::figure(part.score)
-            )
+        let clause = |is_large: bool| {
+            let own = parts.iter().filter(|part| part.is_large == is_large).collect_vec();
+            let is_good = own.first()?.is_high != (self.figure.metric().better == Better::Lower);
+            let describe = |part: &&Part| {
+                format!(
+                    "{} ({}; {} of rows)",
+                    quoted(scorer.classes.name(part.class)),
+                    wording::figure(part.score),
+                    percent(part.share)
+                )
+            };
+            Some(format!(
+                "the {} {} {} {} than average",
+                if is_large { "large" } else { "small" },
+                wording::list(own.iter().map(describe), 3),
+                if own.len() == 1 { "scores" } else { "score" },
+                if is_good { "better" } else { "worse" }
+            ))
         };
         format!(
             "Macro {metric} is {} {} weighted, {} because {}.",
             wording::figure(self.size.abs()),
             if self.size > 0.0 { "below" } else { "above" },
             if explained > 0.5 { "mostly" } else { "partly" },
-            wording::list(parts.iter().map(describe), 3)
+            [false, true].into_iter().filter_map(clause).join(", while ")
         )
     }
 }

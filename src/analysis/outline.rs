@@ -71,9 +71,8 @@ impl Outline {
 
     /// Whether some candidate has what the figure needs.
     pub fn can_give(&self, figure: Figure) -> bool {
-        let places = [("top_2_accuracy", 2), ("top_5_accuracy", 5)];
         self.candidates.iter().any(|candidate| ScoreKind::gives(candidate.scores, figure.need()))
             && !(figure.need() == Need::Trials && self.weights == Some(WeightKind::Case))
-            && !places.iter().any(|&(id, top)| figure.metric().id == id && self.classes.count() <= top)
+            && self.classes.count() >= figure.metric().fewest_classes
     }
 }

@@ -26,10 +26,6 @@ impl Highlight {
     pub fn of(metric: &Metric, class: Option<ClassId>) -> Option<Self> {
         let ratios = metric.ratios();
         let outcomes = match metric.need() {
-            // Every average divides by the whole matrix in the end, so what tells them apart is the numerator.
-            _ if class.is_none() && !ratios.is_empty() => {
-                Outcome::ALL.map(|outcome| ratios.iter().any(|ratio| ratio.numerator.uses(outcome)))
-            }
             _ if !ratios.is_empty() => {
                 Outcome::ALL.map(|outcome| ratios.iter().any(|ratio| ratio.denominator.uses(outcome)))
             }

@@ -53,7 +53,9 @@ impl Axis {
         };
         let is_wide =
             logs.len() >= 2 && values.len() >= 3 && values[0] >= 0.0 && logs[logs.len() - 1] - logs[0] >= 0.99;
-        if is_wide && lopsidedness(&logs) + 0.1 < lopsidedness(&values) {
+        // Over fewer than two decades, a log axis has to be clearly the better one.
+        let handicap = if is_wide && logs[logs.len() - 1] - logs[0] > 2.0 { 0.0 } else { 0.1 };
+        if is_wide && lopsidedness(&logs) + handicap < lopsidedness(&values) {
             let zero_at = (values[0] == 0.0).then(|| logs[0].floor() - 1.0);
             return Self { kind: Kind::Log { zero_at }, ..Self::linear(title, logs.into_iter().chain(zero_at)) };
         }

@@ -74,6 +74,7 @@ pub fn scene(scorer: &Scorer, figure: Figure, lit: Option<ClassId>, width: f64, 
             .iter()
             .map(|&(class, score)| (class, score, scores.weights[usize::from(class)]))
             .sorted_by(|a, b| b.2.total_cmp(&a.2));
+        let mut shares = Vec::new();
         for (class, score, weight) in heaviest_first.filter(|&(.., weight)| weight > 0.0) {
             let radius = (largest_radius * weight.sqrt()).max(2.5);
             let (centre, fill) = ((place(score), level - radius), theme.series(class.into()));
@@ -84,9 +85,10 @@ pub fn scene(scorer: &Scorer, figure: Figure, lit: Option<ClassId>, width: f64, 
                 fill.faded(if lit.is_none_or(|lit| lit == class) { 1.0 } else { 0.35 }),
             ));
             let share = Text::new(format!("{:.0}%", weight * 100.0), centre, fill.contrasting()).sized(size * 0.75);
-            if share.bounds().width < 2.0 * radius {
-                scene.text_where_free([share]);
-            }
+            // A weight that is drawn later covers any label under it.
+            let disc = Rect::new(centre.0 - radius, centre.1 - radius, 2.0 * radius, 2.0 * radius);
+            shares.retain(|earlier: &Text| !earlier.bounds().overlaps(&disc));
+            shares.extend((share.bounds().width < 2.0 * radius).then_some(share));
             let text = format!(
                 "{} scores {} and carries {} of the {} average.",
                 quoted(scorer.classes.name(class)),
@@ -96,6 +98,7 @@ pub fn scene(scorer: &Scorer, figure: Figure, lit: Option<ClassId>, width: f64, 
             );
             scene.hotspots.push(Hotspot { at: centre, target: Target::Class(class), text });
         }
+        shares.into_iter().for_each(|share| scene.text_where_free([share]));
         let value = scorer.number(figure.with(average));
         let name = format!("{} {}", average.title(), value.map_or("is undefined".to_owned(), wording::figure));
         let at = value.map_or(beam.left, place);

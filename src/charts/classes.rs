@@ -159,7 +159,7 @@ pub fn scatter(dataset: &Dataset, width: f64, theme: &Theme) -> Scene {
         .enumerate()
         .map(|(class, name)| (format!("{name} ({})", sizes[class]), theme.series(class)))
         .collect_vec();
-    let mut plot = Plot::new(width, frame_height(width).min(240.0), axis(x), axis(x + 1), &legend, theme);
+    let mut plot = Plot::new(width, frame_height(width).min(170.0), axis(x), axis(x + 1), &legend, theme);
     for (point, &class) in dataset.features.iter().zip(&dataset.labels) {
         plot.dot(
             (point[x], point[x + 1]),

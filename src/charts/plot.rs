@@ -60,7 +60,7 @@ impl Plot {
             Rect::new(frame.left, frame.bottom() - 0.5, frame.width, 1.0),
             theme.muted.towards(theme.surface, 0.5),
         );
-        for (value, label) in x.ticks((frame.width / 44.0) as usize) {
+        for (value, label) in x.ticks(((frame.width / 44.0) as usize).min(16)) {
             let along = frame.left + x.share(value) * frame.width;
             scene.fill(Rect::new(along - 0.5, frame.bottom(), 1.0, 4.0), theme.muted.towards(theme.surface, 0.5));
             scene.text_where_free([Text::new(label, (along, frame.bottom() + 14.0), theme.muted)]);
@@ -122,9 +122,14 @@ impl Plot {
     pub fn label(&mut self, point: Point, text: &str, colour: Colour) {
         let (x, y) = self.place(point);
         let text = fitted(text, FONT_PX, self.frame.width.min(220.0));
-        let sides = [y - 15.0, y + 16.0, y - 29.0].into_iter().filter(|&level| level < self.frame.bottom() - 6.0);
+        let sides = [y - 17.0, y + 17.0, y - 31.0].into_iter().filter(|&level| level < self.frame.bottom() - 6.0);
         let (left, right) = (self.frame.left + 2.0, self.scene.width);
+        let before = self.scene.marks.len();
         self.scene
             .text_where_free(sides.map(|level| Text::new(&text, (x, level), colour).bold().kept_within(left, right)));
+        // A veil behind the name keeps lines from running through it.
+        if let Some(Mark::Text(label)) = self.scene.marks.get(before) {
+            self.scene.marks.insert(before, Mark::Fill(label.bounds().inset(-1.0), self.scene.background.faded(0.75)));
+        }
     }
 }

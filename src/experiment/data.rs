@@ -32,6 +32,16 @@ pub struct Dataset {
     pub labels: Vec<usize>,
 }
 
+/// Whole numbers in these proportions that add up to the total, by largest remainder.
+pub fn apportion(total: u64, shares: &[f64]) -> Vec<u64> {
+    let sum: f64 = shares.iter().sum();
+    let exact = shares.iter().map(|share| share * total as f64 / sum).collect_vec();
+    let mut parts = exact.iter().map(|&part| part as u64).collect_vec();
+    let by_remainder = (0..parts.len()).sorted_by(|&a, &b| exact[b].fract().total_cmp(&exact[a].fract()));
+    by_remainder.take(total.saturating_sub(parts.iter().sum()) as usize).for_each(|index| parts[index] += 1);
+    parts
+}
+
 impl Data {
     pub fn make(&self, seed: u64) -> Result<Dataset, String> {
         let &Self::Clouds { classes, rows, imbalance, overlap } = self else { return Ok(iris()) };
@@ -43,7 +53,7 @@ impl Data {
             return Err("Generated data takes 2 to 8 classes, 20 to 3,000 rows, an imbalance of 1 to 100 and an overlap of 0.01 to 2.".to_owned());
         }
         let shares = (0..classes).map(|class| imbalance.powf(-(class as f64) / (classes - 1) as f64)).collect_vec();
-        let labels = crate::learn::apportion(rows as u64, &shares)
+        let labels = apportion(rows as u64, &shares)
             .into_iter()
             .enumerate()
             .flat_map(|(class, size)| vec![class; size as usize])

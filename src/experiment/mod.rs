@@ -7,7 +7,7 @@ pub mod knn;
 pub mod multinomial;
 mod resampling;
 
-pub use data::{Data, Dataset};
+pub use data::{Data, Dataset, apportion};
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 pub use resampling::{Resampling, Split};

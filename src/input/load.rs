@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Column, Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet,
+    Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet,
     containers::Container,
     footer,
     head::Head,
@@ -40,8 +40,8 @@ pub trait Source: Sized + Clone {
 /// The choices that override a guess.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
-    /// Every column's role. It replaces the three fields below.
-    pub columns: Option<Vec<Column>>,
+    /// Every column's role, for files with these headers. It replaces the three fields below; the last that fits counts.
+    pub sheets: Vec<Sheet>,
     pub truth: Option<String>,
     pub predictions: Vec<String>,
     pub model: Option<String>,
@@ -64,7 +64,7 @@ pub async fn load<S: Source>(files: &[(String, S)], options: &Options) -> Result
     let mut readings: Vec<Reading<S>> = Vec::new();
     for (name, source) in files {
         let in_file = |text: String| if files.len() > 1 { format!("{name}: {text}") } else { text };
-        let loaded = load_one(source, options, readings.first().map(|first| &first.sheet)).await;
+        let loaded = load_one(source, options).await;
         let mut reading = loaded.map_err(|refusal| Refusal { message: in_file(refusal.message), ..refusal })?;
         reading.notices.iter_mut().for_each(|notice| notice.text = in_file(std::mem::take(&mut notice.text)));
         readings.push(reading);
@@ -109,11 +109,7 @@ fn model_names<'a>(files: impl Iterator<Item = &'a str>) -> Vec<String> {
     named.collect()
 }
 
-async fn load_one<S: Source>(
-    source: &S,
-    options: &Options,
-    first_sheet: Option<&Sheet>,
-) -> Result<Reading<S>, Refusal> {
+async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>, Refusal> {
     let mut text = unpack(source).await?;
     if let Some(has_row_names) = matrix::has_row_names(&text.head).filter(|_| text.end <= LARGEST_MATRIX_BYTES) {
         let counts =
@@ -123,12 +119,9 @@ async fn load_one<S: Source>(
     }
 
     let mut sheet = Sheet::new(&text.head, Vec::new());
-    // Roles chosen for one file apply to others only if they have the same columns.
-    let fits = |columns: &&Vec<Column>| {
-        columns.len() == sheet.headers.len() && first_sheet.is_none_or(|first| first.headers == sheet.headers)
-    };
-    let chosen = options.columns.as_ref().filter(fits);
-    let (columns, doubt) = chosen.map_or_else(|| roles::guess(&text.head, options), |columns| (columns.clone(), None));
+    let chosen = options.sheets.iter().rfind(|chosen| chosen.fits(&sheet));
+    let (columns, doubt) =
+        chosen.map_or_else(|| roles::guess(&text.head, options), |chosen| (chosen.columns.clone(), None));
     sheet.columns = columns;
     let scored = async {
         doubt.map_or(Ok(()), Err)?;

@@ -7,5 +7,5 @@ mod script;
 
 pub use lessons::{GUIDE, LESSONS};
 pub use link::{Link, Place};
-pub use sandbox::{Sandbox, apportion};
+pub use sandbox::Sandbox;
 pub use script::{Facts, Lesson, Stage, Step, Tuning};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use crate::{
+    experiment::apportion,
     metrics::{Classes, Confusion, Evidence},
     wording::{count, quoted, shortened},
 };
@@ -16,16 +17,6 @@ pub struct Sandbox {
     counts: Vec<Vec<u64>>,
     /// Each row as it was last set by hand. Resizing starts from this, so rounding never wears its rates down.
     shapes: Vec<Vec<u64>>,
-}
-
-/// Whole numbers in these proportions that add up to the total, by largest remainder.
-pub fn apportion(total: u64, shares: &[f64]) -> Vec<u64> {
-    let sum: f64 = shares.iter().sum();
-    let exact = shares.iter().map(|share| share * total as f64 / sum).collect_vec();
-    let mut parts = exact.iter().map(|&part| part as u64).collect_vec();
-    let by_remainder = (0..parts.len()).sorted_by(|&a, &b| exact[b].fract().total_cmp(&exact[a].fract()));
-    by_remainder.take(total.saturating_sub(parts.iter().sum()) as usize).for_each(|index| parts[index] += 1);
-    parts
 }
 
 impl Default for Sandbox {

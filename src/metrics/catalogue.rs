@@ -50,10 +50,24 @@ fn mean_of_rows(mean: f64) -> Option<Value> {
     Some(Value::or_undefined(mean, Cause::NoRows))
 }
 
-/// With no more classes than places, every row would count as right.
-fn top(scorer: &Scorer, places: usize, index: usize) -> Option<Value> {
-    mean_of_rows(scorer.evidence.measured.top_2_and_5.filter(|_| scorer.classes.count() > places)?[index])
+fn top(scorer: &Scorer, index: usize) -> Option<Value> {
+    mean_of_rows(scorer.evidence.measured.top_2_and_5?[index])
 }
+
+/// What an entry has unless it says otherwise.
+const USUAL: Metric = Metric {
+    id: "",
+    title: "",
+    meaning: "",
+    formula: Formula::Ratio(Ratio::RECALL),
+    better: Higher,
+    range: (0.0, 1.0),
+    fewest_classes: 1,
+    is_common: false,
+    is_named_after_someone: false,
+    tools: &[],
+    other_names: &[],
+};
 
 const EVERY_ROW: [u8; 4] = [1, 1, 1, 1];
 
@@ -63,7 +77,6 @@ pub static CATALOGUE: &[Metric] = &[
         title: "Recall",
         meaning: "Of the rows that truly are a class, the share that the model found. Also called sensitivity.",
         formula: Formula::Ratio(Ratio::RECALL),
-        better: Higher,
         is_common: true,
         tools: &[
             call!(sklearn averaged "recall_score"),
@@ -71,13 +84,13 @@ pub static CATALOGUE: &[Metric] = &[
             call!(caret averaged "Sensitivity"),
         ],
         other_names: &["true positive rate", "TPR", "hit rate"],
+        ..USUAL
     },
     Metric {
         id: "precision",
         title: "Precision",
         meaning: "Of the rows predicted as a class, the share that truly are.",
         formula: Formula::Ratio(Ratio::new([1, 0, 0, 0], [1, 1, 0, 0], Cause::NeverPredicted)),
-        better: Higher,
         is_common: true,
         tools: &[
             call!(sklearn averaged "precision_score"),
@@ -85,76 +98,73 @@ pub static CATALOGUE: &[Metric] = &[
             call!(caret averaged "Precision"),
         ],
         other_names: &["positive predictive value", "ppv", "Pos_Pred_Value"],
+        ..USUAL
     },
     Metric {
         id: "f1",
         title: "F1",
         meaning: "The harmonic mean of a class's precision and recall: high only when both are.",
         formula: Formula::Ratio(Ratio::new([2, 0, 0, 0], [2, 1, 1, 0], Cause::Unused)),
-        better: Higher,
         is_common: true,
         tools: &[call!(sklearn averaged "f1_score"), call!(yardstick averaged "f_meas"), call!(caret averaged "F1")],
         other_names: &["F-measure", "F-score", "Dice"],
+        ..USUAL
     },
     Metric {
         id: "specificity",
         title: "Specificity",
         meaning: "Of the rows that are not a class, the share that the model kept out of it.",
         formula: Formula::Ratio(Ratio::SPECIFICITY),
-        better: Higher,
         is_common: true,
         tools: &[call!(yardstick averaged "spec"), call!(caret averaged "Specificity")],
         other_names: &["true negative rate", "TNR"],
+        ..USUAL
     },
     Metric {
         id: "npv",
         title: "NPV",
         meaning: "Of the rows not predicted as a class, the share that truly are not.",
         formula: Formula::Ratio(Ratio::new([0, 0, 0, 1], [0, 0, 1, 1], Cause::AlwaysPredicted)),
-        better: Higher,
-        is_common: false,
         tools: &[call!(yardstick averaged "npv"), call!(caret averaged "Neg Pred Value")],
         other_names: &["negative predictive value"],
+        ..USUAL
     },
     Metric {
         id: "jaccard",
         title: "Jaccard",
         meaning: "The overlap between the rows that are a class and the rows predicted as it.",
         formula: Formula::Ratio(Ratio::new([1, 0, 0, 0], [1, 1, 1, 0], Cause::Unused)),
-        better: Higher,
-        is_common: false,
         tools: &[call!(sklearn averaged "jaccard_score")],
         other_names: &["intersection over union", "IoU"],
+        is_named_after_someone: true,
+        ..USUAL
     },
     Metric {
         id: "youden_j",
         title: "Youden's J",
         meaning: "How far a class's sensitivity and specificity together beat guessing, which scores 0.",
         formula: Formula::Rates { offset: -1.0, divisor: 1.0, text: "sensitivity + specificity − 1" },
-        better: Higher,
-        is_common: false,
         tools: &[call!(yardstick averaged "j_index")],
         other_names: &["informedness"],
+        range: (-1.0, 1.0),
+        is_named_after_someone: true,
+        ..USUAL
     },
     Metric {
         id: "balanced_accuracy_ovr",
         title: "One-vs-all balanced accuracy",
         meaning: "The mean of a class's sensitivity and specificity. Guessing scores 0.5.",
         formula: Formula::Rates { offset: 0.0, divisor: 2.0, text: "(sensitivity + specificity) / 2" },
-        better: Higher,
-        is_common: false,
         tools: &[call!(yardstick averaged "bal_accuracy"), call!(caret averaged "Balanced Accuracy")],
-        other_names: &[],
+        ..USUAL
     },
     Metric {
         id: "detection_rate",
         title: "Detection rate",
         meaning: "The share of all rows that are a class and were found. Its macro average is accuracy / classes.",
         formula: Formula::Ratio(Ratio::new([1, 0, 0, 0], EVERY_ROW, |_| Cause::NoRows)),
-        better: Higher,
-        is_common: false,
         tools: &[call!(caret averaged "Detection Rate")],
-        other_names: &[],
+        ..USUAL
     },
     Metric {
         id: "detection_prevalence",
@@ -162,9 +172,8 @@ pub static CATALOGUE: &[Metric] = &[
         meaning: "The share of all rows predicted as a class. Its macro average is 1 / classes.",
         formula: Formula::Ratio(Ratio::new([1, 1, 0, 0], EVERY_ROW, |_| Cause::NoRows)),
         better: Neither,
-        is_common: false,
         tools: &[call!(yardstick averaged "detection_prevalence"), call!(caret averaged "Detection Prevalence")],
-        other_names: &[],
+        ..USUAL
     },
     Metric {
         id: "roc_auc",
@@ -176,7 +185,6 @@ pub static CATALOGUE: &[Metric] = &[
             class: |measured, class| Some(measured.ranking.as_ref()?[class].roc),
             micro: Some((Need::PooledRanking, |measured| Some(measured.pooled_ranking?.roc))),
         },
-        better: Higher,
         is_common: true,
         tools: &[
             sklearn("roc_auc_score", "roc_auc_score(y_true, y_prob, multi_class=\"ovr\", average=\"AVERAGE\")"),
@@ -184,6 +192,7 @@ pub static CATALOGUE: &[Metric] = &[
             caret("AUC", "multiClassSummary(data, lev = levels(data$obs))[\"AUC\"]"),
         ],
         other_names: &["roc_auc_ovr", "roc_aunu", "roc_aunp", "AUROC"],
+        ..USUAL
     },
     Metric {
         id: "average_precision",
@@ -195,13 +204,12 @@ pub static CATALOGUE: &[Metric] = &[
             class: |measured, class| Some(measured.ranking.as_ref()?[class].average_precision),
             micro: Some((Need::PooledRanking, |measured| Some(measured.pooled_ranking?.average_precision))),
         },
-        better: Higher,
-        is_common: false,
         tools: &[
             sklearn("average_precision_score", "average_precision_score(y_true, y_prob, average=\"AVERAGE\")"),
             call!(yardstick ranked "average_precision"),
         ],
         other_names: &["mAP"],
+        ..USUAL
     },
     Metric {
         id: "pr_auc",
@@ -213,10 +221,9 @@ pub static CATALOGUE: &[Metric] = &[
             class: |measured, class| Some(measured.ranking.as_ref()?[class].pr_trapezoids),
             micro: Some((Need::PooledRanking, |measured| Some(measured.pooled_ranking?.pr_trapezoids))),
         },
-        better: Higher,
-        is_common: false,
         tools: &[call!(yardstick ranked "pr_auc")],
         other_names: &["AUPRC"],
+        ..USUAL
     },
     Metric {
         id: "log_loss_ovr",
@@ -229,22 +236,22 @@ pub static CATALOGUE: &[Metric] = &[
             micro: None,
         },
         better: Lower,
-        is_common: false,
         tools: &[caret(
             "Metrics::logLoss",
             "mean(sapply(levels(obs), \\(k) Metrics::logLoss(obs == k, pmin(pmax(probs[, k], 1e-6), 1 - 1e-6))))",
         )],
         other_names: &["binary cross-entropy"],
+        range: (0.0, f64::INFINITY),
+        ..USUAL
     },
     Metric {
         id: "accuracy",
         title: "Accuracy",
         meaning: "The share of rows predicted correctly.",
         formula: whole("{correct} / {rows}", Need::Labels, table::accuracy),
-        better: Higher,
         is_common: true,
         tools: &[call!(sklearn "accuracy_score"), call!(yardstick "accuracy"), call!(caret "Accuracy")],
-        other_names: &[],
+        ..USUAL
     },
     Metric {
         id: "accuracy_lower",
@@ -252,9 +259,9 @@ pub static CATALOGUE: &[Metric] = &[
         meaning: "The lower end of the exact (Clopper–Pearson) 95% interval for accuracy.",
         formula: whole("2.5% point of Beta({correct}, {wrong} + 1)", Need::Trials, table::accuracy_lower),
         better: Neither,
-        is_common: false,
         tools: &[call!(caret "AccuracyLower")],
         other_names: &["confidence interval"],
+        ..USUAL
     },
     Metric {
         id: "accuracy_upper",
@@ -262,9 +269,9 @@ pub static CATALOGUE: &[Metric] = &[
         meaning: "The upper end of the exact (Clopper–Pearson) 95% interval for accuracy.",
         formula: whole("97.5% point of Beta({correct} + 1, {wrong})", Need::Trials, table::accuracy_upper),
         better: Neither,
-        is_common: false,
         tools: &[call!(caret "AccuracyUpper")],
         other_names: &["confidence interval"],
+        ..USUAL
     },
     Metric {
         id: "no_information_rate",
@@ -272,9 +279,9 @@ pub static CATALOGUE: &[Metric] = &[
         meaning: "The accuracy of always answering the largest class.",
         formula: whole("{rows of the largest class} / {rows}", Need::Labels, table::no_information_rate),
         better: Neither,
-        is_common: false,
         tools: &[call!(caret "AccuracyNull")],
         other_names: &["NIR", "baseline"],
+        ..USUAL
     },
     Metric {
         id: "accuracy_p_value",
@@ -282,9 +289,8 @@ pub static CATALOGUE: &[Metric] = &[
         meaning: "The chance of this many correct rows or more from a model no better than the no-information rate.",
         formula: whole("P(Binomial({rows}, {no-information rate}) ≥ {correct})", Need::Trials, table::accuracy_p_value),
         better: Neither,
-        is_common: false,
         tools: &[call!(caret "AccuracyPValue")],
-        other_names: &[],
+        ..USUAL
     },
     Metric {
         id: "mcnemar_p_value",
@@ -296,19 +302,20 @@ pub static CATALOGUE: &[Metric] = &[
             table::mcnemar_p_value,
         ),
         better: Neither,
-        is_common: false,
         tools: &[call!(caret "McnemarPValue")],
         other_names: &["Bowker", "symmetry"],
+        is_named_after_someone: true,
+        ..USUAL
     },
     Metric {
         id: "kappa",
         title: "Kappa",
         meaning: "How much of the way from chance agreement to perfect agreement the model gets.",
         formula: whole("({accuracy} − {chance}) / (1 − {chance})", Need::Labels, table::kappa),
-        better: Higher,
         is_common: true,
         tools: &[call!(sklearn "cohen_kappa_score"), call!(yardstick "kap"), call!(caret "Kappa")],
-        other_names: &[],
+        range: (-1.0, 1.0),
+        ..USUAL
     },
     Metric {
         id: "kappa_linear",
@@ -317,13 +324,13 @@ pub static CATALOGUE: &[Metric] = &[
         formula: whole("1 − {mean gap} / {mean gap by chance}", Need::Labels, |scorer| {
             table::weighted_kappa(scorer, 1)
         }),
-        better: Higher,
-        is_common: false,
         tools: &[
             sklearn("cohen_kappa_score", "cohen_kappa_score(y_true, y_pred, weights=\"linear\")"),
             yardstick("kap", "kap_vec(truth, estimate, weighting = \"linear\")"),
         ],
         other_names: &["weighted kappa"],
+        range: (-1.0, 1.0),
+        ..USUAL
     },
     Metric {
         id: "kappa_quadratic",
@@ -332,13 +339,13 @@ pub static CATALOGUE: &[Metric] = &[
         formula: whole("1 − {mean gap²} / {mean gap² by chance}", Need::Labels, |scorer| {
             table::weighted_kappa(scorer, 2)
         }),
-        better: Higher,
-        is_common: false,
         tools: &[
             sklearn("cohen_kappa_score", "cohen_kappa_score(y_true, y_pred, weights=\"quadratic\")"),
             yardstick("kap", "kap_vec(truth, estimate, weighting = \"quadratic\")"),
         ],
         other_names: &["weighted kappa", "QWK"],
+        range: (-1.0, 1.0),
+        ..USUAL
     },
     Metric {
         id: "mcc",
@@ -349,24 +356,24 @@ pub static CATALOGUE: &[Metric] = &[
             Need::Labels,
             table::mcc,
         ),
-        better: Higher,
         is_common: true,
         tools: &[call!(sklearn "matthews_corrcoef"), call!(yardstick "mcc")],
         other_names: &["Matthews correlation coefficient"],
+        range: (-1.0, 1.0),
+        ..USUAL
     },
     Metric {
         id: "balanced_accuracy",
         title: "Balanced accuracy",
         meaning: "The mean over classes of recall in scikit-learn, but of (sensitivity + specificity) / 2 in R.",
         formula: whole("{Σ class scores} / {classes}", Need::Labels, table::balanced_accuracy),
-        better: Higher,
         is_common: true,
         tools: &[
             call!(sklearn "balanced_accuracy_score"),
             yardstick("bal_accuracy", "bal_accuracy_vec(truth, estimate, estimator = \"macro\")"),
             call!(caret averaged "Balanced Accuracy"),
         ],
-        other_names: &[],
+        ..USUAL
     },
     Metric {
         id: "f1_of_macro_averages",
@@ -377,10 +384,7 @@ pub static CATALOGUE: &[Metric] = &[
             Need::Labels,
             table::f1_of_macro_averages,
         ),
-        better: Higher,
-        is_common: false,
-        tools: &[],
-        other_names: &[],
+        ..USUAL
     },
     Metric {
         id: "log_loss",
@@ -397,6 +401,8 @@ pub static CATALOGUE: &[Metric] = &[
             caret("logLoss", "mnLogLoss(data, lev = levels(data$obs))"),
         ],
         other_names: &["neg_log_loss", "cross-entropy"],
+        range: (0.0, f64::INFINITY),
+        ..USUAL
     },
     Metric {
         id: "brier",
@@ -406,12 +412,14 @@ pub static CATALOGUE: &[Metric] = &[
             mean_of_rows(scorer.evidence.measured.squared_error? * table::brier_scale(scorer))
         }),
         better: Lower,
-        is_common: false,
         tools: &[
             sklearn("brier_score_loss", "brier_score_loss(y_true, y_prob)"),
             yardstick("brier_class", "brier_class_vec(truth, probs)"),
         ],
         other_names: &["neg_brier_score"],
+        range: (0.0, 2.0),
+        is_named_after_someone: true,
+        ..USUAL
     },
     Metric {
         id: "roc_auc_hand_till",
@@ -420,33 +428,30 @@ pub static CATALOGUE: &[Metric] = &[
         formula: whole("{Σ AUC of one class against one other} / {ordered pairs}", Need::PairwiseRanking, |scorer| {
             Some(Value::or_undefined(scorer.evidence.measured.pairwise_auc?, Cause::OneClassOnly))
         }),
-        better: Higher,
-        is_common: false,
         tools: &[
             sklearn("roc_auc_ovo", "roc_auc_score(y_true, y_prob, multi_class=\"ovo\")"),
             yardstick("roc_auc", "roc_auc_vec(truth, probs, estimator = \"hand_till\")"),
         ],
         other_names: &["one-vs-one"],
+        ..USUAL
     },
     Metric {
         id: "top_2_accuracy",
         title: "Top-2 accuracy",
         meaning: "The share of rows whose true class is one of the two most probable.",
-        formula: whole("{rows with the truth in the top 2} / {scored rows}", Need::TopK, |scorer| top(scorer, 2, 0)),
-        better: Higher,
-        is_common: false,
+        formula: whole("{rows with the truth in the top 2} / {scored rows}", Need::TopK, |scorer| top(scorer, 0)),
         tools: &[sklearn("top_k_accuracy_score", "top_k_accuracy_score(y_true, y_prob, k=2)")],
-        other_names: &[],
+        fewest_classes: 3,
+        ..USUAL
     },
     Metric {
         id: "top_5_accuracy",
         title: "Top-5 accuracy",
         meaning: "The share of rows whose true class is one of the five most probable.",
-        formula: whole("{rows with the truth in the top 5} / {scored rows}", Need::TopK, |scorer| top(scorer, 5, 1)),
-        better: Higher,
-        is_common: false,
+        formula: whole("{rows with the truth in the top 5} / {scored rows}", Need::TopK, |scorer| top(scorer, 1)),
         tools: &[sklearn("top_k_accuracy_score", "top_k_accuracy_score(y_true, y_prob, k=5)")],
-        other_names: &[],
+        fewest_classes: 6,
+        ..USUAL
     },
     Metric {
         id: "ece",
@@ -458,8 +463,7 @@ pub static CATALOGUE: &[Metric] = &[
             |scorer| mean_of_rows(scorer.evidence.measured.calibration_error?),
         ),
         better: Lower,
-        is_common: false,
-        tools: &[],
         other_names: &["ECE", "expected calibration error"],
+        ..USUAL
     },
 ];

@@ -91,8 +91,7 @@ impl Figure {
     /// The metric's title as it reads in the middle of a sentence: "recall", but "F1".
     pub fn metric_in_sentence(self) -> String {
         let title = self.metric().title;
-        let is_name = ["Brier", "Jaccard", "Youden", "McNemar"].iter().any(|name| title.starts_with(name));
-        if is_name || !title[1..].starts_with(char::is_lowercase) {
+        if self.metric().is_named_after_someone || !title[1..].starts_with(char::is_lowercase) {
             return title.to_owned();
         }
         title[..1].to_lowercase() + &title[1..]

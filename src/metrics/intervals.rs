@@ -43,6 +43,12 @@ impl Interval {
         Self { lower: binomial::lower_bound(hits, trials), upper: binomial::upper_bound(hits, trials) }
     }
 
+    /// Cut to what the figure can be.
+    pub fn within(self, figure: Figure) -> Self {
+        let (least, most) = figure.metric().range;
+        Self { lower: self.lower.max(least), upper: self.upper.min(most) }
+    }
+
     pub fn contains(self, value: f64) -> bool {
         (self.lower..=self.upper).contains(&value)
     }
@@ -52,11 +58,7 @@ impl Interval {
     fn about(value: f64, draws: Vec<f64>) -> Option<Self> {
         let bias = draws.iter().sum::<f64>() / draws.len() as f64 - value;
         let Self { lower, upper } = Self::of_draws(draws)?;
-        let floor = if lower >= 0.0 { 0.0 } else { -1.0 };
-        Some(Self {
-            lower: (lower - 2.0 * bias.max(0.0)).max(floor).min(value),
-            upper: (upper - 2.0 * bias.min(0.0)).min(1.0).max(value),
-        })
+        Some(Self { lower: (lower - 2.0 * bias.max(0.0)).min(value), upper: (upper - 2.0 * bias.min(0.0)).max(value) })
     }
 }
 
@@ -124,7 +126,7 @@ pub fn of_figures(scorer: &Scorer, figures: &[Figure], among: usize) -> Vec<Opti
         if figure.is_accuracy() {
             return Some(Interval::exact(confusion.correct(), confusion.total()));
         }
-        Interval::about(value, draws)
+        Some(Interval::about(value, draws)?.within(*figure))
     });
     intervals.collect()
 }

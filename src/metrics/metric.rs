@@ -10,6 +10,12 @@ pub struct Metric {
     pub meaning: &'static str,
     pub formula: Formula,
     pub better: Better,
+    /// The least and the most that it can be.
+    pub range: (f64, f64),
+    /// With fewer, it is absent: the top 2 of two classes would always be right.
+    pub fewest_classes: usize,
+    /// Its title then keeps its capital in a sentence.
+    pub is_named_after_someone: bool,
     /// Whether the Overview shows it without being asked.
     pub is_common: bool,
     /// The tools that have it. Under any other it is computed as under scikit-learn.

@@ -185,16 +185,31 @@ fn add_column(ladder: &mut Ladder, tile: &Span, width: usize, class: usize, weig
 }
 
 /// Visits the rows a few at a time, so that they stay in the cache while each of their columns is counted.
+/// Scattered rows, such as a slice's, are first gathered together.
 fn for_each_tile(sample: &Sample, mut visit: impl FnMut(&Span)) {
-    for span in &sample.spans {
-        for start in (0..span.truth.len()).step_by(TILE_ROWS) {
-            let rows = start..span.truth.len().min(start + TILE_ROWS);
-            visit(&Span {
-                truth: &span.truth[rows.clone()],
-                weights: span.weights.map(|weights| &weights[rows.clone()]),
-                scores: &span.scores[rows.start * sample.width..rows.end * sample.width],
-                ..*span
-            });
+    let is_weighted = sample.spans.iter().any(|span| span.weights.is_some());
+    let (mut truth, mut weights, mut scores) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, span) in sample.spans.iter().enumerate() {
+        if span.truth.len() < TILE_ROWS / 8 && sample.spans.len() > 1 {
+            truth.extend_from_slice(span.truth);
+            weights.extend_from_slice(span.weights.unwrap_or_default());
+            scores.extend_from_slice(span.scores);
+        } else {
+            for start in (0..span.truth.len()).step_by(TILE_ROWS) {
+                let rows = start..span.truth.len().min(start + TILE_ROWS);
+                visit(&Span {
+                    truth: &span.truth[rows.clone()],
+                    weights: span.weights.map(|weights| &weights[rows.clone()]),
+                    scores: &span.scores[rows.start * sample.width..rows.end * sample.width],
+                    ..*span
+                });
+            }
+        }
+        if truth.len() > TILE_ROWS - TILE_ROWS / 8 || (place + 1 == sample.spans.len() && !truth.is_empty()) {
+            visit(&Span { truth: &truth, weights: is_weighted.then_some(&weights), scores: &scores, ..*span });
+            truth.clear();
+            weights.clear();
+            scores.clear();
         }
     }
 }

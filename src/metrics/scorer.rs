@@ -31,7 +31,7 @@ impl<'a> Scorer<'a> {
 
     /// `None` when the evidence cannot give the figure, or its pass has not been made.
     pub fn value(&self, figure: Figure) -> Option<Value> {
-        if !self.evidence.has(figure.need()) {
+        if !self.evidence.has(figure.need()) || self.classes.count() < figure.metric().fewest_classes {
             return None;
         }
         let scorer = self.for_figure(figure);

@@ -78,7 +78,7 @@ pub fn ColumnEditor(sheet: Sheet) -> impl IntoView {
                 </table>
             </div>
             <div class="controls">
-                <button class="primary" on:click=move |_| app.retry(|options| options.columns = Some(columns.get_untracked()))>"Apply"</button>
+                <button class="primary" on:click=move |_| app.retry(|options| options.sheets.push(Sheet { columns: columns.get_untracked(), ..sheet.get_value() }))>"Apply"</button>
                 <button on:click=move |_| { app.editing.set(None); app.refusal.set(None); }>"Close"</button>
                 {(total > COLUMNS_A_PAGE).then(|| select("Columns", pages, first.into(), move |start| first.set(start)))}
                 <Show when=move || { score_columns() > 1 }>

@@ -124,7 +124,7 @@ pub fn Downloads() -> impl IntoView {
             <button class="primary" aria-busy=move || is_busy.get().to_string() on:click=json>"Download JSON"</button>
             <Menu label="More" about="downloads".to_owned()>
                 <button on:click=html>"Report as one HTML page"</button>
-                {(results.provenance != Provenance::File).then(|| view! { <button on:click=predictions>"Predictions as CSV"</button> })}
+                {(results.provenance == Provenance::Experiment).then(|| view! { <button on:click=predictions>"Predictions as CSV"</button> })}
             </Menu>
         })
     }

@@ -164,12 +164,12 @@ pub fn ExperimentForm(state: State) -> impl IntoView {
                     <button class="primary" aria-disabled=move || problem.read().is_some().to_string() on:click=run>"Run"</button>
                 </div>
                 {move || problem.get().map(|problem| view! { <p class="problem" role="alert">{problem}</p> })}
+                <Show when=move || experiment.read().data == Data::Iris>
+                    <p class="note">"The plot shows two of the four measurements. Iris was collected by Edgar Anderson (1935) and published by R. A. Fisher (1936); this is R's copy."</p>
+                </Show>
             </div>
             <div>
                 <Chart title="The data" draw=move |width, theme| dataset.read().as_ref().map(|dataset| scatter(dataset, width, theme)) />
-                <Show when=move || experiment.read().data == Data::Iris>
-                    <p class="note">"Two of the four measurements. Iris was collected by Edgar Anderson (1935) and published by R. A. Fisher (1936); this is R's copy."</p>
-                </Show>
             </div>
         </section>
     }

@@ -4,11 +4,15 @@ use leptos::prelude::*;
 
 use super::{
     downloads::save_later,
-    parts::controls::{Pager, checkbox, class_picker},
+    parts::{
+        controls::{Pager, checkbox, class_picker},
+        export::Export,
+    },
     results::Results,
 };
 use crate::{
     analysis::rows::RowQuery,
+    export::{Entry, Table},
     wording::{self, capitalised, counted},
     worker::protocol::{Download, List, ListedRow, RowPage},
 };
@@ -68,6 +72,13 @@ pub fn Rows() -> impl IntoView {
             }.into_any(),
         })
     };
+    let shown_table = move || {
+        let page = page.latest().and_then(|page| (**page).clone().ok()).unwrap_or_default();
+        let entries = |row: ListedRow| {
+            [Entry::from(row.number as f64)].into_iter().chain(row.cells.into_iter().map(Entry::from)).collect()
+        };
+        Table::new([page.noun].into_iter().chain(page.headers), page.rows.into_iter().map(entries))
+    };
     let order = move || {
         if has_scores() {
             "The most confident mistakes come first, since those are often wrong labels."
@@ -99,6 +110,7 @@ pub fn Rows() -> impl IntoView {
             <div class="controls">
                 <Pager noun="rows" start total length=ROWS_A_PAGE />
                 <Pager noun="columns" start=first_column total=Signal::derive(move || read(|page| page.headers.len())) length=COLUMNS_A_PAGE />
+                <Export title="The rows on this page" table=Some(Callback::new(move |()| shown_table())) />
             </div>
         </section>
     }

@@ -133,7 +133,9 @@ fn NoticeLine(notice: Notice) -> impl IntoView {
                 Alternative::MergeCase(merge) => options.merge_case = Some(merge),
                 Alternative::NaIsClass(is_class) => options.na_is_class = Some(is_class),
                 Alternative::WeighBy(column) => {
-                    options.columns.insert(results.opened().sheet.columns.clone())[column] = Role::Weight.into()
+                    let mut sheet = results.opened().sheet.clone();
+                    sheet.columns.iter_mut().skip(column).take(1).for_each(|column| *column = Role::Weight.into());
+                    options.sheets.push(sheet);
                 }
             });
         };

@@ -7,7 +7,7 @@ use futures::channel::oneshot;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent, Worker};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, Event, MessageEvent, Url, Worker};
 
 use crate::input::Refusal;
 
@@ -43,11 +43,27 @@ impl Parcel {
     }
 }
 
-/// A worker's script, as a blob's address, and its compiled module.
+/// A worker's script, as a blob, and its compiled module.
 #[derive(Clone)]
 pub struct Program {
-    pub script_url: String,
+    pub script: Blob,
     pub module: JsValue,
+}
+
+impl Program {
+    pub fn to_js(&self) -> JsValue {
+        Array::of2(&self.script, &self.module).into()
+    }
+
+    pub fn from_js(pair: &JsValue) -> Self {
+        let pair: &Array = pair.unchecked_ref();
+        Self { script: pair.get(0).unchecked_into(), module: pair.get(1) }
+    }
+
+    /// The program that this worker runs, which its script keeps from its first message.
+    pub fn own() -> Self {
+        Self::from_js(&js_sys::Reflect::get(&js_sys::global(), &"program".into()).unwrap_throw())
+    }
 }
 
 #[derive(Default)]
@@ -68,6 +84,7 @@ impl Calls {
 /// Dropping it ends the worker, and the workers that it started.
 pub struct Link {
     worker: Worker,
+    script_url: String,
     calls: Rc<RefCell<Calls>>,
     _on_message: Closure<dyn Fn(MessageEvent)>,
     _on_error: Closure<dyn Fn(Event)>,
@@ -85,7 +102,9 @@ impl Link {
     pub fn start(program: &Program) -> Result<Self, Refusal> {
         let cannot_start =
             |_| Refusal::new("This browser would not start a worker. Use a current Firefox, Chrome, Edge or Safari.");
-        let worker = Worker::new(&program.script_url).map_err(cannot_start)?;
+        // On a page opened from disk every thread is an origin of its own, so each makes its own address for the script.
+        let script_url = Url::create_object_url_with_blob(&program.script).map_err(cannot_start)?;
+        let worker = Worker::new(&script_url).map_err(cannot_start)?;
         let calls = Rc::new(RefCell::new(Calls::default()));
         let (for_message, for_error) = (calls.clone(), calls.clone());
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event| match Parcel::unpack(&event) {
@@ -102,8 +121,8 @@ impl Link {
         worker.set_onmessage(Some(on_message.as_ref().unchecked_ref()));
         worker.set_onerror(Some(on_error.as_ref().unchecked_ref()));
         // The script starts the module within this first message, so no later one can arrive too early.
-        worker.post_message(&program.module).map_err(cannot_start)?;
-        Ok(Self { worker, calls, _on_message: on_message, _on_error: on_error })
+        worker.post_message(&program.to_js()).map_err(cannot_start)?;
+        Ok(Self { worker, script_url, calls, _on_message: on_message, _on_error: on_error })
     }
 
     pub fn on_progress(&self, listener: impl Fn(f64) + 'static) {
@@ -122,19 +141,15 @@ impl Link {
         }
         async { reply.await.map_err(|_| stopped()) }
     }
-
-    /// Calls that are waiting, and all later ones, fail.
-    pub fn stop(&self) {
-        self.worker.set_onmessage(None);
-        self.worker.set_onerror(None);
-        self.worker.terminate();
-        self.calls.borrow_mut().stop();
-    }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.stop();
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+        self.calls.borrow_mut().stop();
+        let _ = Url::revoke_object_url(&self.script_url);
     }
 }
 

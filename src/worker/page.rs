@@ -6,7 +6,7 @@ use futures::future::{FutureExt, LocalBoxFuture, Shared};
 use js_sys::{Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, Response, Url};
+use web_sys::{Blob, BlobPropertyBag, Response};
 
 use super::{
     link::{Link, Parcel, Program, stopped},
@@ -20,7 +20,7 @@ use crate::{
 
 /// Follows wasm-bindgen's glue in a worker's script. A failure inside a promise must reach the worker's owner too.
 const START: &str = "\nonunhandledrejection = event => { throw event.reason; };\
-                     \nonmessage = event => wasm_bindgen.initSync({ module: event.data });";
+                     \nonmessage = event => wasm_bindgen.initSync({ module: (self.program = event.data)[1] });";
 
 #[wasm_bindgen]
 extern "C" {
@@ -52,7 +52,7 @@ async fn compile(name: &'static str) -> Result<Program, Refusal> {
         options.set_type("text/javascript");
         let script = Blob::new_with_blob_sequence_and_options(&Array::of2(&glue, &START.into()), &options)?;
         let module = JsFuture::from(WebAssembly::compile(&JsFuture::from(wasm.array_buffer()).await?)).await?;
-        Ok::<_, JsValue>(Program { script_url: Url::create_object_url_with_blob(&script)?, module })
+        Ok::<_, JsValue>(Program { script, module })
     };
     compiled.await.map_err(|_| unavailable(name))
 }
@@ -115,10 +115,7 @@ impl Session {
             match link.call(Parcel::new(&request, attachments.clone())).await?.value() {
                 Opening::Opened(opened) => return Ok((Rc::new(Self(link)), *opened)),
                 Opening::Refused(refusal) => return Err(refusal),
-                Opening::NeedsConverter => {
-                    let converter = program("converter").await?;
-                    attachments.extend([converter.script_url.into(), converter.module]);
-                }
+                Opening::NeedsConverter => attachments.push(program("converter").await?.to_js()),
             }
         }
     }

@@ -23,7 +23,7 @@ use crate::{
 pub enum Request {
     /// Start the readers, ahead of a file.
     Prepare,
-    /// Attached: a blob for each name, then the converter's script address and module if the page has them.
+    /// Attached: a blob for each name, then the converter's program if the page has it.
     Open {
         names: Vec<String>,
         options: Options,

@@ -53,7 +53,7 @@ fn open_each_sample_and_fetch_nothing_until_it_is_needed() {
 
     page.visit(&page.site.url);
     page.open_sample("Imbalanced");
-    page.see(".averaging .finding", "below weighted, mostly because “fraud” is small");
+    page.see(".averaging .finding", "below weighted, mostly because the small “fraud”");
 
     page.visit(&page.site.url);
     page.open_sample("Tuning k-NN");

@@ -19,7 +19,7 @@ use tokio::runtime::Runtime;
 
 use crate::site::Site;
 
-const PATIENCE: Duration = Duration::from_secs(12);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Browser {

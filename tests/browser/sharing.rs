@@ -59,6 +59,8 @@ fn the_one_file_build_works_from_disk() {
     page.see(".headline", "k = 13 by log loss");
     page.open("tests/cases/forms/trees.xlsx");
     assert_eq!(page.report()["rows"], 200);
+    page.drop_parts("long.csv", "['truth,pred\\n', given.repeat(2000000)]", json!("a,a\nb,a\n"));
+    page.see(".file-bar", "4,000,000 rows");
     page.click("Learn");
     page.click("Lesson 8");
     page.see(".lesson", "the best is k = 17");

@@ -80,6 +80,14 @@ fn the_design_is_read_from_ids_names_or_sizes() {
     assert_eq!(design(file("repeat,fold", 3, |repeat, fold, _| format!("{repeat},{fold}"))), folds(3));
     assert_eq!(design(file("Resample", 2, |repeat, fold, _| format!("Fold{fold}.Rep{repeat}"))), folds(2));
     assert_eq!(design(file("Resample", 2, |repeat, _, _| format!("Bootstrap{repeat}"))), Design::Bootstrap);
+    let counts = (0..4).map(|fold| {
+        format!(
+            "{fold},a,a,{}\n{fold},b,b,7\n{}",
+            10 + fold,
+            if fold % 2 == 0 { format!("{fold},a,b,2\n") } else { String::new() }
+        )
+    });
+    assert_eq!(design("fold,truth,pred,n\n".to_owned() + &counts.collect::<String>()), folds(1));
     assert_eq!(design(file("rowIndex", 2, |_, _, row| format!("{row}"))), Design::Overlapping);
 }
 

@@ -106,7 +106,10 @@ fn the_gap_names_the_classes_that_cause_it() {
     let scorer = analysis.pooled_scorer(0, [], Convention::default());
     // Weighted recall is 0.84 and macro is 1.7 / 3.
     let sentence = Gap::of(&scorer, Figure::named("recall_macro")).unwrap().sentence(&scorer);
-    assert_mentions(&sentence, &["0.273 below weighted", "“rare” is small", "“big” is large"]);
+    assert_mentions(
+        &sentence,
+        &["0.273 below weighted", "the small “rare” (0.000; 5% of rows) scores worse", "the large “big”"],
+    );
 }
 
 #[test]

@@ -123,6 +123,11 @@ fn a_top_score_is_never_taken_for_class_one() {
 }
 
 #[test]
+fn a_lone_probability_belongs_to_the_class_that_its_header_names_however_bad_the_model() {
+    assert_eq!(pooled(&report("truth,prob_stop\nstop,0.1\ngo,0.8\nstop,0.3\ngo,0.4\n"), "accuracy"), 0.25);
+}
+
+#[test]
 fn likely_mistakes_get_a_notice() {
     let many = |rows: &str| format!("truth,pred\n{}", rows.repeat(20));
     assert_mentions(&notices(&report(many("cat,0\ndog,1\n"))), &["hardly a label in common"]);

@@ -36,10 +36,15 @@ fn compare(expected: &Value, actual: &Value, path: &str, tolerance: f64, faults:
                 .map(|found| compare(&figures.into(), found, &format!("{path}[{identity}]"), tolerance, faults))
                 .is_some()
         }),
-        (Value::Object(wanted), Value::Object(got)) => wanted.iter().all(|(key, value)| {
-            let found = got.get(key).map(|found| compare(value, found, &format!("{path}.{key}"), tolerance, faults));
-            found.or_else(|| Some(faults.push(format!("{path}.{key} is missing")))).is_some()
-        }),
+        (Value::Object(wanted), Value::Object(got)) => {
+            for (key, value) in wanted {
+                match got.get(key) {
+                    Some(found) => compare(value, found, &format!("{path}.{key}"), tolerance, faults),
+                    None => faults.push(format!("{path}.{key} is missing")),
+                }
+            }
+            true
+        }
         (Value::Number(_), Value::Number(_)) => {
             is_close(number(expected), number(actual), tolerance, if path.contains("p_value") { 1e-300 } else { 1e-12 })
         }

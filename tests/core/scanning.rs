@@ -101,7 +101,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_cuts_give_what_the_csv_crate_reads(rows in table(), crlf: bool, always_quote: bool, piece_bytes in 1..300_u64, feed_bytes in 1..64_usize) {
+    fn any_cuts_give_what_the_csv_crate_reads(rows in table(), crlf: bool, always_quote: bool, piece_bytes in prop_oneof![1..300_u64, 300..5000_u64], feed_bytes in prop_oneof![1..64_usize, 64..3000_usize]) {
         let mut writer = csv::WriterBuilder::new()
             .terminator(if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') })
             .quote_style(if always_quote { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
@@ -111,7 +111,9 @@ proptest! {
         let bytes = writer.into_inner().unwrap();
 
         let columns = [Role::Truth, Role::Prediction, Role::TopScore, Role::Feature].map(Column::from).into();
-        let reading = read_cut(&bytes, &Options { columns: Some(columns), ..Options::default() }, piece_bytes, feed_bytes).unwrap();
+        let headers = ["truth", "prediction", "confidence", "note"].map(String::from).into();
+        let options = Options { sheets: vec![input::Sheet { headers, columns, preview: Vec::new() }], ..Options::default() };
+        let reading = read_cut(&bytes, &options, piece_bytes, feed_bytes).unwrap();
         let (predictions, origin) = (&reading.predictions, &reading.texts[0].1);
         let records = csv::Reader::from_reader(&bytes[..]).into_records().map(Result::unwrap).collect_vec();
         prop_assert_eq!(predictions.truth.len(), records.len());
@@ -131,7 +133,7 @@ proptest! {
 
     #[test]
     fn a_mangled_file_is_scored_or_refused_the_same_however_it_is_cut(
-        name in prop::sample::select(vec!["trees.csv", "trees-windows-1252.csv", "trees-numpy-cell.csv", "trees-crosstab.csv", "trees-counts.csv", "weka-iris.csv", "trees.jsonl", "trees.csv.gz", "trees-utf16.txt"]),
+        name in prop::sample::select(vec!["trees.csv", "trees-windows-1252.csv", "trees-numpy-cell.csv", "trees-crosstab.csv", "trees-counts.csv", "weka-iris.csv", "trees.jsonl", "trees.csv.gz", "trees-utf16.txt", "trees.xlsx", "trees-polars.parquet", "trees-pandas.parquet"]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(b"\"\n\r,;0e-%[ \x00\xff".to_vec())), 1..6),
         piece_bytes in 200..3000_u64,
     ) {

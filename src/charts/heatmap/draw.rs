@@ -194,7 +194,7 @@ impl Heatmap {
             .bold()
             .upright(),
         );
-        let step = ((FONT_PX + 1.0) / layout.cell_px).ceil() as usize;
+        let step = if layout.cell_px > FONT_PX { 1 } else { (1.5 * FONT_PX / layout.cell_px).ceil() as usize };
         let shown = |first: usize| (first.next_multiple_of(step)..first + window.span).step_by(step);
         for row in shown(window.first_row) {
             let at = (grid.left - 6.0, layout.cell((row, 0)).centre().1);

@@ -81,8 +81,8 @@ impl Layout {
         let longest = sampled.map(|name| text_width(name, FONT_PX)).fold(0.0, f64::max);
         let row_label_px = longest.min(width * 0.24).min(150.0);
         let left = TITLE_PX + row_label_px + 6.0;
-        let side =
-            |margin: f64| (width - left - margin).min(window.span as f64 * LARGEST_CELL_PX).clamp(1.0, LARGEST_GRID_PX);
+        let largest = LARGEST_GRID_PX * if heatmap.less.is_some() { 0.7 } else { 1.0 };
+        let side = |margin: f64| (width - left - margin).min(window.span as f64 * LARGEST_CELL_PX).clamp(1.0, largest);
         let has_margins = heatmap.less.is_none() && side(56.0) / window.span as f64 >= 34.0;
         let margin_px: f64 = if has_margins { 56.0 } else { 0.0 };
         let side = side(margin_px.max(8.0));

@@ -97,9 +97,12 @@ impl Container {
             Self::Json => json::to_csv(packed, &mut guard),
             Self::Arff => arff::to_csv(packed, &mut guard).map_err(|error| Refusal::unreadable("ARFF", error)),
             #[cfg(feature = "tables")]
-            Self::Xlsx => xlsx::to_csv(packed, &mut guard).map_err(|error| Refusal::unreadable("xlsx or zip", error)),
+            Self::Xlsx => surviving(|| xlsx::to_csv(packed, &mut guard))
+                .map_err(|error| Refusal::unreadable("xlsx or zip", error)),
             #[cfg(feature = "tables")]
-            Self::Parquet => parquet::to_csv(packed, &mut guard).map_err(|error| Refusal::unreadable("Parquet", error)),
+            Self::Parquet => {
+                surviving(|| parquet::to_csv(packed, &mut guard)).map_err(|error| Refusal::unreadable("Parquet", error))
+            }
             #[cfg(not(feature = "tables"))]
             Self::Xlsx | Self::Parquet => Err(Refusal::new("Reading xlsx and Parquet needs the `tables` feature.")),
         };
@@ -108,6 +111,12 @@ impl Container {
 }
 
 type AnyError = Box<dyn std::error::Error>;
+
+/// The table libraries panic on some damaged files. In a browser that ends only the converter's worker.
+#[cfg(feature = "tables")]
+fn surviving(read: impl FnOnce() -> Result<(), AnyError>) -> Result<(), AnyError> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).unwrap_or_else(|_| Err("it is damaged".into()))
+}
 
 /// Rows of any length, so that empty ones can keep a file's line numbers.
 fn csv_writer<W: Write>(text: W) -> csv::Writer<W> {

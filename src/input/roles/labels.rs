@@ -21,6 +21,9 @@ pub fn rank(meaning: Meaning, words: &[String]) -> Option<usize> {
 
 /// Whether a cell could be the header of a truth or prediction column.
 pub fn names_labels(cell: &str) -> bool {
+    if cell.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
     let words = words(cell);
     let is_named = [Meaning::Truth, Meaning::Prediction].iter().any(|&meaning| rank(meaning, &words).is_some());
     is_named || matches!(words.concat().as_str(), "label" | "target" | "answer")
@@ -77,7 +80,7 @@ pub fn labels_seen(guess: &Guess) -> LabelFinder {
 
 /// The place of each row's largest score; `None` where it has none.
 pub fn top_places(guess: &Guess) -> Vec<Option<usize>> {
-    let rows = score_rows(&guess.profiles, &guess.score_columns());
+    let rows = score_rows(guess.profiles, &guess.score_columns());
     let top = |row: &Vec<f64>| row.iter().map(|score| -score).position_min_by(f64::total_cmp).filter(|_| row.len() > 1);
     rows.iter().map(top).collect()
 }

@@ -116,6 +116,14 @@ impl Sheet {
         }
     }
 
+    /// Whether its roles are for a file with the other's headers. Letters outside ASCII are not compared, since the
+    /// whole file may have shown another encoding than its first rows did.
+    pub(super) fn fits(&self, other: &Self) -> bool {
+        let outline = |header: &String| header.chars().filter(char::is_ascii).collect::<String>();
+        self.columns.len() == other.headers.len()
+            && self.headers.iter().map(outline).eq(other.headers.iter().map(outline))
+    }
+
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = usize> + Clone + '_ {
         (0..self.columns.len()).filter(move |&column| self.columns[column].role == role)
     }

@@ -43,7 +43,7 @@ impl<'a> Profile<'a> {
         let is_fractional = is_numeric && numbers.iter().any(|number| number.fract().abs() > 0.0);
         let words = words(&head.headers[column]);
         // Some scales have half steps; a column of probabilities has far more values, and is costly to spell out.
-        let are_labels = !is_fractional || numbers.iter().all(|number| !((number * 10.0).fract().abs() > 0.0));
+        let are_labels = !is_fractional || !numbers.iter().any(|number| (number * 10.0).fract().abs() > 0.0);
         let as_label = |cell: &&str| {
             (!number::is_missing(cell)).then(|| match label::canonical(cell, mark).to_lowercase().as_str() {
                 "true" => "1".to_owned(),

@@ -124,10 +124,13 @@ pub struct PieceReader<'a> {
 
 impl<'a> PieceReader<'a> {
     pub fn new(plan: &'a Plan, extent: &Extent) -> Self {
-        let rows = plan.room_for(extent.bytes.end.saturating_sub(extent.bytes.start));
+        let bytes = extent.bytes.end.saturating_sub(extent.bytes.start);
+        let rows = plan.room_for(bytes);
         let piece = Piece {
             bytes: plan.file_bytes..plan.file_bytes,
-            scores: Vec::with_capacity(rows * plan.score_width),
+            scores: Vec::with_capacity(
+                rows.saturating_mul(plan.score_width).min(bytes as usize / 2 + plan.score_width),
+            ),
             top_columns: Vec::with_capacity(rows * plan.score_width.min(1)),
             ..Piece::default()
         };

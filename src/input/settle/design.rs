@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Context, TextColumn};
 use crate::{
     input::vocabulary::{Meaning, words},
-    predictions::{Design, Fold, Predictions, Rows},
+    predictions::{Design, Fold, Predictions, Rows, WeightKind},
 };
 
 /// Hardly anyone uses more folds than this, so more unnamed resamples are probably repeats.
@@ -104,12 +104,14 @@ impl<'a> Finder<'a> {
 
     /// Each repeat of a cross-validation covers every row, so its folds add up to the same class totals.
     fn by_sizes(&mut self, folds: &[Fold]) -> Design {
+        let is_counts = self.predictions.weight_kind() == Some(WeightKind::Count);
+        let examples = |row: usize| if is_counts { self.predictions.weight(row) } else { 1.0 };
         let totals = |folds: &[Fold]| {
-            let mut totals = vec![0_usize; self.predictions.classes.count()];
+            let mut totals = vec![0.0; self.predictions.classes.count()];
             folds
                 .iter()
                 .flat_map(|fold| fold.rows.iter())
-                .for_each(|row| totals[usize::from(self.predictions.truth[row])] += 1);
+                .for_each(|row| totals[usize::from(self.predictions.truth[row])] += examples(row));
             totals
         };
         let repeats_every =

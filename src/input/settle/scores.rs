@@ -9,6 +9,7 @@ use crate::{
         label::{self, LabelFinder},
         limits,
         scan::{Scale, Table},
+        vocabulary::words,
     },
     metrics::{ClassId, Classes, label_order},
     predictions::{NO_CLASS, Predictions, ScoreKind, Scores},
@@ -206,6 +207,14 @@ fn spread_by_class(scores: &Scores, labels: &[ClassId]) -> [Option<(f64, f64, f6
     })
 }
 
+/// The class that a lone column's header names. `top1_prob` is not the probability of class 1.
+fn named_class(header: &str, classes: &Classes) -> Option<ClassId> {
+    let class = LabelFinder::new(classes.names().iter().map(String::as_str)).match_headers(&[header])[0].1? as ClassId;
+    let says_top =
+        |word: &String| ["top", "max"].contains(&word.as_str()) && !words(classes.name(class)).contains(word);
+    (!words(header).iter().any(says_top)).then_some(class)
+}
+
 /// The class whose probability a lone column is, and why; `None` if it is the top score.
 fn lone_owner(
     header: &str,
@@ -213,11 +222,8 @@ fn lone_owner(
     predictions: &Predictions,
 ) -> Result<Option<(ClassId, &'static str)>, Refusal> {
     let classes = &predictions.classes;
-    let named = LabelFinder::new(classes.names().iter().map(String::as_str)).match_headers(&[header])[0].1;
-    // `top1_prob` is not the probability of class 1.
-    let says_top = ["top", "max"].iter().any(|word| header.to_lowercase().contains(word));
-    if let Some(class) = named.filter(|_| !says_top) {
-        return Ok(Some((class as ClassId, "its header says")));
+    if let Some(class) = named_class(header, classes) {
+        return Ok(Some((class, "its header says")));
     }
     if let Some(predicted) = predictions.predicted.first() {
         let spreads = spread_by_class(scores, predicted);
@@ -308,9 +314,7 @@ fn attach_lone(
             ),
         ));
     }
-    let names_class =
-        LabelFinder::new(classes.names().iter().map(String::as_str)).match_headers(&[header])[0].1.is_some();
-    if names_class && !is_top_score && !header.to_lowercase().contains("top") {
+    if named_class(header, classes).is_some() && !is_top_score {
         context.notice(format!("{name} is the probability of only one of {counted_classes}, so it is not used."));
         context.sheet.columns[column].role = Role::Feature;
         return Ok(());

@@ -7,7 +7,7 @@ use crate::{
     analysis::{gap::Gap, working::value_text},
     document::{averaging_table, whole_table},
     export::Entry,
-    metrics::{Average, Figure, Formula, Need, Outcome, Scorer},
+    metrics::{Average, Better, Cause, Figure, Formula, Need, Outcome, Scorer},
     ui::{
         parts::{controls::search, export::Export, figure::FigureButton},
         results::{Focus, Results},
@@ -22,35 +22,34 @@ const MOST_DOTS: usize = 40;
 fn gaps_in_words(scorer: &Scorer, figures: &[Figure]) -> Vec<String> {
     let causes = figures.iter().filter_map(|&figure| {
         let scores = scorer.class_scores(figure)?;
-        let (value, cause) = scores.values.iter().find_map(|&value| Some((value, value.cause()?)))?;
+        let mut lacking = scores.values.iter().filter_map(|&value| Some((value, value.cause()?)));
+        let (value, cause) = lacking.next()?;
         let fate = match (value.number(), scores.mean.number()) {
             (Some(_), _) => "is 0/0 and counts as 0",
             (None, Some(_)) => "is undefined and is left out",
             (None, None) => "is undefined, and so is the macro average",
         };
-        Some(((cause, fate), figure))
+        Some(((cause, fate, lacking.count()), figure))
     });
     let causes = causes.collect_vec();
-    let sentence = |key: &(crate::metrics::Cause, &str)| {
-        let metrics = causes.iter().filter(|(other, _)| other == key).map(|(_, figure)| figure.metric_in_sentence());
-        format!(
-            "{}, so its {} {}.",
-            wording::capitalised(&key.0.describe(scorer.classes)),
-            metrics.collect_vec().join(" / "),
-            key.1
-        )
+    let sentence = |key @ (cause, fate, others): (Cause, &str, usize)| {
+        let metrics =
+            causes.iter().filter(|(other, _)| *other == key).map(|(_, figure)| figure.metric_in_sentence()).join(" / ");
+        let others = if others > 0 {
+            format!(" The same goes for {}.", wording::counted(others, "other class"))
+        } else {
+            String::new()
+        };
+        format!("{}, so its {metrics} {fate}.{others}", wording::capitalised(&cause.describe(scorer.classes)))
     };
-    causes.iter().map(|(key, _)| sentence(key)).unique().take(3).collect()
+    causes.iter().map(|(key, _)| sentence(*key)).unique().take(3).collect()
 }
 
 #[component]
 pub fn Averaging() -> impl IntoView {
     let results = Results::get();
-    let (shows_all, query, expanded) = (
-        RwSignal::new(false),
-        RwSignal::new(String::new()),
-        RwSignal::new((results.class_count() <= 6).then(|| Figure::named("recall_macro"))),
-    );
+    let (shows_all, query, expanded) =
+        (RwSignal::new(false), RwSignal::new(String::new()), RwSignal::new(Some(Figure::named("recall_macro"))));
     let listed = Memo::new(move |_| {
         let query = query.read();
         let is_listed = |figure: &Figure| {
@@ -183,7 +182,7 @@ fn by_class(results: Results, scorer: &Scorer, figure: Figure) -> Option<impl In
     let mut classes = scorer.classes.ids().collect_vec();
     let is_cut = classes.len() > MOST_CLASSES_LISTED;
     if is_cut {
-        let sign = if figure.metric().better == crate::metrics::Better::Lower { -1.0 } else { 1.0 };
+        let sign = if figure.metric().better == Better::Lower { -1.0 } else { 1.0 };
         let merit = |class: &u16| values[usize::from(*class)].number().map_or(f64::INFINITY, |value| sign * value);
         classes =
             classes.into_iter().k_smallest_by(MOST_CLASSES_LISTED, |a, b| merit(a).total_cmp(&merit(b))).collect();

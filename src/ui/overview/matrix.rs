@@ -125,7 +125,7 @@ pub fn Matrix() -> impl IntoView {
                 </div>
             })}
             <HeatmapChart title="Confusion matrix" heatmap viewport on_choose=choose table=Callback::new(move |()| results.score(cell_table).unwrap_or_default()) />
-            <p>{most_confused}{sandbox}</p>
+            <p class="with-links">{most_confused}{sandbox}</p>
         </section>
     }
 }

@@ -11,6 +11,7 @@ pub use matrix::MatrixView;
 pub use tuning::tuning_plot;
 
 use super::{
+    app::Provenance,
     browser::{self, Moment},
     results::Results,
 };
@@ -33,14 +34,18 @@ pub fn Overview() -> impl IntoView {
     mark_when(results, Moment::OverviewComplete, move || {
         results.first_passes.latest().is_some() && !plots.is_pending()
     });
+    // In an experiment, the curves are what the student has come to watch.
+    let plots_first = results.provenance == Provenance::Experiment;
+    let tuning = move |is_here: bool| (has_candidates && is_here).then(|| view! { <tuning::Tuning plots /> });
     view! {
-        <headline::Headline plots />
+        {tuning(plots_first)}
         {(results.class_count() == 2).then(|| view! { <two_class::TwoClass /> })}
+        <headline::Headline plots />
         <div class="pair">
             <matrix::Matrix />
             <averaging::Averaging />
         </div>
-        {has_candidates.then(|| view! { <tuning::Tuning plots /> })}
+        {tuning(!plots_first)}
     }
 }
 

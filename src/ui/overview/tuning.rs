@@ -82,7 +82,7 @@ pub fn Tuning(plots: Asked<Across>) -> impl IntoView {
             answer.iter().any(|series| (0..series.estimates.len()).any(|candidate| series.flag(candidate).is_some()));
         let hollow = if is_flagged { " A hollow point lacks some resamples." } else { "" };
         Some(format!(
-            "Points: {}.{}{hollow} Click a point to see that candidate above; the ring is on the one shown.",
+            "Points: {}.{}{hollow} Click a point for that candidate's matrix and averages; the ring is on the one shown.",
             answer.query.basis.title(),
             band.unwrap_or_default()
         ))

@@ -173,7 +173,7 @@ pub fn HeatmapChart(
                     <button on:click=move |_| zoom(0.5, (0.5, 0.5))>"Zoom in"</button>
                     <button on:click=move |_| zoom(2.0, (0.5, 0.5))>"Zoom out"</button>
                     <button on:click=move |_| viewport.set(None)>"Show all"</button>
-                    <span class="note">"Or pinch, Ctrl + scroll, and drag."</span>
+                    <span class="note">"Or Ctrl + scroll, and drag."</span>
                 </div>
             </Show>
             <Export title scene=for_export table />

@@ -65,7 +65,7 @@ impl Owner {
 
     fn readers(&self) -> Rc<Vec<Link>> {
         let start = || {
-            let program = Program { script_url: scope().location().href(), module: wasm_bindgen::module() };
+            let program = Program::own();
             let threads = (scope().navigator().hardware_concurrency() as usize).min(MOST_THREADS);
             Rc::new((1..threads).filter_map(|_| Link::start(&program).ok()).collect())
         };
@@ -74,10 +74,7 @@ impl Owner {
 
     async fn open(&self, names: Vec<String>, options: &Options, attachments: &[JsValue]) -> Opening {
         let (blobs, converter) = attachments.split_at(names.len());
-        let converter = converter
-            .first()
-            .and_then(JsValue::as_string)
-            .map(|script_url| Program { script_url, module: converter[1].clone() });
+        let converter = converter.first().map(Program::from_js);
         let helpers = Rc::new(Helpers { readers: self.readers(), converter, ..Helpers::default() });
         let sources =
             blobs.iter().map(|blob| BlobSource { blob: blob.clone().unchecked_into(), helpers: helpers.clone() });

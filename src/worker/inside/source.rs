@@ -139,7 +139,11 @@ impl Source for BlobSource {
             async move {
                 let lane = free.lock().await.next().await.flatten();
                 let piece = match lane {
-                    Some(reader) => scan_by_reader(reader, &self.blob, plan, extent).await,
+                    // A reader that could not start, or has died, only makes the reading slower.
+                    Some(reader) => match scan_by_reader(reader, &self.blob, plan, extent).await {
+                        Err(_) => read_piece(&self.blob, plan, extent).await,
+                        piece => piece,
+                    },
                     None => read_piece(&self.blob, plan, extent).await,
                 };
                 let _ = release.unbounded_send(lane);
