@@ -31,7 +31,7 @@ pub struct Head {
     pub typical_row_bytes: usize,
     /// Whether the columns are lined up with runs of spaces, which the reader would take for empty cells.
     pub is_aligned: bool,
-    /// The lines above the table that hold something.
+    /// The lines above the first row, other than the header, that hold something.
     pub title_rows: usize,
 }
 
@@ -125,6 +125,22 @@ fn is_data(first: &[String], rest: &[Vec<String>]) -> bool {
     !is_default_header && !rest.is_empty() && first.iter().enumerate().all(fits)
 }
 
+/// Whether the row under the header gives the columns' units, as instruments and spreadsheets like to.
+fn is_units(row: &[String], rest: &[Vec<String>]) -> bool {
+    let is_unit = |cell: &String| {
+        matches!(cell.as_str(), "" | "-" | "–" | "%")
+            || cell.starts_with(['(', '[']) && !cell.contains(char::is_numeric)
+    };
+    let is_above_numbers =
+        |column: usize| rest.iter().all(|row| row.get(column).is_some_and(|cell| number::any(cell, b'.').is_some()));
+    let is_word = |cell: &String| !number::is_missing(cell) && number::any(cell, b'.').is_none();
+    row.iter().any(|cell| !cell.is_empty())
+        && row.iter().enumerate().all(|(column, cell)| {
+            let recurs = !cell.is_empty() && rest.iter().any(|row| row.get(column) == Some(cell));
+            !recurs && (is_unit(cell) || is_word(cell) && is_above_numbers(column))
+        })
+}
+
 fn decimal_mark(delimiter: u8, rows: &[Vec<String>]) -> u8 {
     let uses = |mark: char| {
         let is_decimal = |cell: &&String| {
@@ -180,7 +196,9 @@ impl Head {
         let decode = |record: &Record| record.cells.iter().map(|cell| text::decode(encoding, cell)).collect_vec();
         let mut rows = records.iter().map(decode).collect_vec();
         let has_header = named_header.is_some() || !is_data(&rows[0], &rows[1..]);
-        let body = &records[usize::from(has_header)..];
+        let has_units = has_header && rows.len() > 3 && is_units(&rows[1], &rows[2..]);
+        let header_rows = usize::from(has_header) + usize::from(has_units);
+        let body = &records[header_rows..];
         let mut raw_headers = if has_header { records[0].cells.clone() } else { vec![Vec::new(); split.width] };
         // R's write.table gives the row names no header.
         let has_row_names = |record: &Record| {
@@ -192,7 +210,7 @@ impl Head {
         // A separator at the end of the header alone makes no column.
         while raw_headers.len() > split.width && raw_headers.pop_if(|header| header.trim_ascii().is_empty()).is_some() {
         }
-        rows.drain(..usize::from(has_header));
+        rows.drain(..header_rows);
         rows.iter_mut().for_each(|row| row.resize(raw_headers.len(), String::new()));
         let headers = raw_headers.iter().map(|header| text::decode(encoding, header)).collect_vec();
         rows.retain(|row| *row != headers);
@@ -207,7 +225,7 @@ impl Head {
             first_row: Anchor { row: 0, line: body[0].line, offset: body[0].bytes.start as u64 },
             typical_row_bytes: body.iter().map(|record| record.bytes.len() + 1).sum::<usize>() / body.len(),
             is_aligned: split.delimiter == b' ' && super::containers::is_aligned(bytes),
-            title_rows: start,
+            title_rows: start + usize::from(has_units),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 use super::vocabulary::is_boundary;
 
@@ -24,9 +25,25 @@ pub fn canonical(label: &str, decimal_mark: u8) -> String {
     number(label, decimal_mark).map_or_else(|| label.to_owned(), |value| (value + 0.0).to_string())
 }
 
+/// [`canonical`], and one spelling for text that only looks the same: composed accents, one kind of space, and the
+/// straight quotes and hyphens that a word processor curls.
+pub fn identity(label: &str, decimal_mark: u8) -> String {
+    let plain = canonical(label, decimal_mark);
+    if plain.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return plain;
+    }
+    let straight = |c: char| match c {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '‐' | '‑' | '–' | '—' => '-',
+        other => other,
+    };
+    plain.nfc().map(straight).collect::<String>().split_whitespace().join(" ")
+}
+
 /// What is left of a name after tools have changed its case and punctuation, as R's `make.names` does.
 pub fn loose(label: &str) -> String {
-    label.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    label.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Finds labels by the names that headers give them.
@@ -40,7 +57,7 @@ impl LabelFinder {
     pub fn new<'a>(labels: impl IntoIterator<Item = &'a str>) -> Self {
         let (mut exact, mut alike) = (HashMap::new(), HashMap::new());
         for (index, label) in labels.into_iter().enumerate() {
-            exact.insert(canonical(label, b'.'), index);
+            exact.insert(identity(label, b'.'), index);
             if number(label, b'.').is_none() && !loose(label).is_empty() {
                 alike.entry(loose(label)).and_modify(|only| *only = None).or_insert(Some(index));
             }
@@ -53,7 +70,7 @@ impl LabelFinder {
     }
 
     fn find_exactly(&self, name: &str) -> Option<usize> {
-        self.exact.get(&canonical(name.trim(), b'.')).copied()
+        self.exact.get(&identity(name.trim(), b'.')).copied()
     }
 
     /// Cuts off what the headers have in common at either end, at the places that leave the most labels.

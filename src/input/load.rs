@@ -198,7 +198,7 @@ async fn unpack<S: Source>(source: &S) -> Result<Text<S>, Refusal> {
         head = Head::parse(&bytes[..end as usize], true, true)?.unwrap_or(head);
     }
     let title = (head.title_rows > 0).then(|| {
-        format!("Left out: a title of {} above the table.", wording::counted(head.title_rows, numbering.noun()))
+        format!("Left out: {} of titles or units above the rows.", wording::counted(head.title_rows, numbering.noun()))
     });
     let footer = (!footer.is_empty()).then(|| {
         format!(

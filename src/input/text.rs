@@ -16,5 +16,5 @@ pub fn encoding_of<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> &'static E
 /// The text of a cell, without the spaces around it.
 pub fn decode(encoding: &'static Encoding, cell: &[u8]) -> String {
     let (text, _) = encoding.decode_without_bom_handling(cell);
-    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')).to_owned()
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}')).to_owned()
 }

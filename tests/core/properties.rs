@@ -89,9 +89,7 @@ proptest! {
     #[test]
     fn figures_stay_in_range(rows in rows(), convention in convention()) {
         for (name, value) in pooled(&rows, &NAMES, false, convention).iter().filter(|(_, value)| !value.is_null()) {
-            let is_any = |stems: &[&str]| stems.iter().any(|stem| name.starts_with(stem));
-            let lowest = if is_any(&["kappa", "mcc", "youden"]) { -1.0 } else { 0.0 };
-            let highest = if is_any(&["log_loss"]) { 37.0 } else if is_any(&["brier"]) { 2.0 } else { 1.0 };
+            let (lowest, highest) = Figure::find(name).unwrap().metric().range;
             prop_assert!((lowest - 1e-12..=highest + 1e-12).contains(&number(value)), "{name} is {value}");
         }
     }

@@ -41,6 +41,8 @@ fn other_ways_of_writing_a_file_give_the_same_figures() {
         PLAIN.replace("a,a", " \"a\", \"a\" "),
         PLAIN.replace("b,b,0.25", "truth,pred,prob_a,prob_b\nb,b,0.25"),
         format!("# exported today\nPredictions, final\n\n{}", PLAIN.trim_end()),
+        PLAIN.replacen('\n', "\n-,-,(share),-\n", 1),
+        PLAIN.replace("a,b,0.4", "a,b.,0.4"),
         format!("sep=,\n{PLAIN}"),
         PLAIN.replace("truth,pred,prob_a,prob_b", "True Label,Predicted Label,P (A),P (B)"),
         PLAIN.replace("truth,pred,prob_a,prob_b", "species,prediction(species),confidence(a),confidence(b)"),
@@ -105,6 +107,12 @@ fn labels_are_merged_or_dropped_with_a_notice_and_can_be_flipped() {
     let options = Options { merge_case: Some(false), na_is_class: Some(true), ..Options::default() };
     let flipped = outcome(typed, &options, Convention::default()).unwrap();
     assert_eq!((&flipped["classes"], pooled(&flipped, "accuracy")), (&json!(["1", "Cat", "NA", "cat"]), 0.5));
+}
+
+#[test]
+fn labels_that_only_look_alike_are_one_class() {
+    let report = report("```\ntruth,pred\nHe\u{302}tre,Hêtre\nd’Alep pin,d'Alep\u{a0}pin\0\nl’orme,l’orme\n```\n");
+    assert_eq!((&report["classes"], pooled(&report, "accuracy")), (&json!(["Hêtre", "d'Alep pin", "l’orme"]), 1.0));
 }
 
 #[test]

@@ -20,8 +20,17 @@ use serde_json::value::RawValue;
 use super::{AnyError, csv_writer};
 use crate::input::{Refusal, text};
 
+/// A comment or a Markdown fence. No line of JSON can start so.
+fn is_remark(line: &[u8]) -> bool {
+    [&b"#"[..], b"//", b"```"].iter().any(|mark| line.starts_with(mark))
+}
+
 pub fn begins(text: &[u8]) -> bool {
-    let mut marks = text.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let mut marks = text
+        .split(|&byte| byte == b'\n')
+        .filter(|line| !is_remark(line))
+        .flatten()
+        .filter(|byte| !byte.is_ascii_whitespace());
     matches!((marks.next(), marks.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b'[' | b']')))
 }
 
@@ -173,6 +182,8 @@ fn without_nan(json: &str) -> Cow<'_, str> {
 fn convert(mut json: impl Read, mut text: impl Write) -> Result<(), AnyError> {
     let mut bytes = Vec::new();
     json.read_to_end(&mut bytes)?;
+    // Blanking remarks keeps the line numbers in the parser's messages.
+    bytes.split_mut(|&byte| byte == b'\n').filter(|line| is_remark(line)).for_each(|line| line.fill(b' '));
     let (json, ..) = text::encoding_of(bytes.split(|&byte| byte == b'"')).decode(&bytes);
     let json = without_nan(json.trim_end_matches(['\0', '\x1a']));
     let mut rows = Rows { headers: IndexSet::default(), writer: csv_writer(Vec::new()), is_ragged: false, count: 0 };

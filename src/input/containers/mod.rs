@@ -41,6 +41,12 @@ const STRANGERS: [(&[u8], &str); 11] = [
     (b"\xfd7zXZ", "an xz archive"),
 ];
 
+/// Text may have a stray NUL, or any number at its end. Binary data has control bytes all through.
+fn is_binary(start: &[u8]) -> bool {
+    let controls = start.iter().rev().skip_while(|&&byte| byte == 0).filter(|&&byte| byte < 8).count();
+    controls > 2 && controls * 100 > start.len()
+}
+
 impl Container {
     /// The container that these first bytes begin, or `None` for delimited text.
     pub fn sniff(start: &[u8]) -> Result<Option<Self>, Refusal> {
@@ -60,7 +66,7 @@ impl Container {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::Utf16,
             [b'P', b'K', 3, 4, ..] => Self::Xlsx,
             [b'P', b'A', b'R', b'1', 0..32, ..] => Self::Parquet,
-            _ if start.iter().rev().skip_while(|&&byte| byte == 0).any(|&byte| byte == 0) => {
+            _ if is_binary(start) => {
                 return Err(not_text("binary data, or UTF-16 without a byte-order mark"));
             }
             _ if json::begins(text) => Self::Json,

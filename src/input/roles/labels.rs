@@ -105,7 +105,7 @@ pub fn known_classes(guess: &Guess, labels: &LabelFinder) -> HashSet<String> {
     let label_columns =
         (0..guess.roles.len()).filter(|&column| matches!(guess.roles[column], Role::Truth | Role::Prediction));
     let seen = label_columns.flat_map(|column| guess.profiles[column].distinct.iter().cloned());
-    named.map(|(name, _)| label::canonical(name, b'.').to_lowercase()).chain(seen).collect()
+    named.map(|(name, _)| label::identity(name, b'.').to_lowercase()).chain(seen).collect()
 }
 
 /// The first rows may not show every class, so most labels must be known, or the few known must all be there.

@@ -45,7 +45,7 @@ impl<'a> Profile<'a> {
         // Some scales have half steps; a column of probabilities has far more values, and is costly to spell out.
         let are_labels = !is_fractional || !numbers.iter().any(|number| (number * 10.0).fract().abs() > 0.0);
         let as_label = |cell: &&str| {
-            (!number::is_missing(cell)).then(|| match label::canonical(cell, mark).to_lowercase().as_str() {
+            (!number::is_missing(cell)).then(|| match label::identity(cell, mark).to_lowercase().as_str() {
                 "true" => "1".to_owned(),
                 "false" => "0".to_owned(),
                 other => other.to_owned(),

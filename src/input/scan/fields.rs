@@ -152,7 +152,7 @@ impl<'a> Lines<'a> {
         let end = self.find(at, b'\n');
         let line = &self.bytes[at..end];
         let is_empty = line.iter().all(|&byte| byte == self.delimiter || matches!(byte, b' ' | b'\t' | 0));
-        let is_comment = line.starts_with(b"#") && !line.contains(&self.delimiter);
+        let is_comment = (line.starts_with(b"#") || line.starts_with(b"```")) && !line.contains(&self.delimiter);
         let is_rule = line.iter().all(|&byte| byte == self.delimiter || b"-:+ \t".contains(&byte))
             && line.windows(3).any(|three| three == b"---");
         (is_empty || is_comment || is_rule || line.strip_prefix(b"\xef\xbb\xbf").unwrap_or(line) == header_line)

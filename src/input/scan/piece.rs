@@ -281,7 +281,7 @@ struct FillerTest {
 impl FillerTest {
     fn new(plan: &Plan) -> Self {
         let mut suspect_first_bytes = [false; 256];
-        for byte in [plan.dialect.delimiter, b' ', b'\t', 0, b'#', b'-', b'+', b':', 0xef] {
+        for byte in [plan.dialect.delimiter, b' ', b'\t', 0, b'#', b'`', b'-', b'+', b':', 0xef] {
             suspect_first_bytes[usize::from(byte)] = true;
         }
         let (mut start, mut mask) = ([0; 8], [0; 8]);

@@ -27,7 +27,7 @@ pub struct Labelled {
 /// One spelling, after numbers are made canonical.
 #[derive(Default)]
 struct Spelling {
-    /// Keeps the zeros of a code such as `007`, as long as it is never written otherwise.
+    /// As written, zeros of a code such as `007` included, as long as it is never written otherwise.
     shown: String,
     in_truth: bool,
     in_prediction: bool,
@@ -39,6 +39,11 @@ impl Spelling {
     fn is_in_both(&self) -> bool {
         self.in_truth && self.in_prediction
     }
+}
+
+/// Without what typing tends to vary: letter case, and a full stop after a word.
+fn unstyled(label: &str) -> String {
+    label.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(label).to_lowercase()
 }
 
 fn is_boolean(column: &TextColumn) -> bool {
@@ -65,12 +70,13 @@ pub fn resolve(context: &mut Context, headers: &[String], mut columns: Vec<TextC
     let mut codes: Vec<Vec<usize>> = Vec::new();
     for (place, column) in columns.iter().enumerate() {
         let spell = |value: &String| {
-            let key = label::canonical(value, mark);
+            let key = label::identity(value, mark);
             let is_padded = value.starts_with('0') && value.bytes().all(|byte| byte.is_ascii_digit());
+            let is_kept = is_padded || label::number(value, mark).is_none();
             let entry = spellings.entry(key.clone());
             let index = entry.index();
             let spelling = entry.or_insert_with(|| Spelling {
-                shown: if is_padded { value } else { &key }.clone(),
+                shown: if is_kept { value } else { &key }.clone(),
                 ..Spelling::default()
             });
             if spelling.shown != *value {
@@ -81,7 +87,7 @@ pub fn resolve(context: &mut Context, headers: &[String], mut columns: Vec<TextC
         };
         codes.push(column.values.iter().map(spell).collect());
     }
-    let has_variants = !spellings.keys().map(|key| key.to_lowercase()).all_unique();
+    let has_variants = !spellings.keys().map(|key| unstyled(key)).all_unique();
     if has_variants || spellings.keys().any(|key| number::is_missing(key)) {
         let score_headers = context.sheet.columns.iter().zip(headers).filter(|(column, _)| column.role.is_score());
         let score_headers = score_headers.map(|(_, header)| header.as_str()).collect_vec();
@@ -97,7 +103,7 @@ pub fn resolve(context: &mut Context, headers: &[String], mut columns: Vec<TextC
     let is_class = spellings.iter().map(|(key, spelling)| is_class(context, key, spelling)).collect_vec();
     let mut groups: Map<Vec<usize>> = Map::default();
     for (index, key) in spellings.keys().enumerate().filter(|(index, _)| is_class[*index]) {
-        groups.entry(key.to_lowercase()).or_default().push(index);
+        groups.entry(unstyled(key)).or_default().push(index);
     }
     let merges = has_variants && merges_case(context, &spellings, &groups);
     let (mut names, mut class_of) = (Vec::new(), vec![NO_CLASS; spellings.len()]);
@@ -154,7 +160,7 @@ fn merges_case(context: &mut Context, spellings: &Map<Spelling>, groups: &Map<Ve
     let example = list(first.iter().map(|&member| quoted(&spellings[member].shown)), 3);
     let outcome = if merges { "are read as one class" } else { "are kept as separate classes" };
     context.offer(
-        format!("Labels that differ only in letter case, such as {example}, {outcome}."),
+        format!("Labels that differ only in letter case or a full stop, such as {example}, {outcome}."),
         Alternative::MergeCase(!merges),
     );
     merges
