@@ -21,7 +21,7 @@ impl Order {
     pub const ALL: [Self; 4] = [Self::File, Self::Size, Self::Recall, Self::Confusion];
 
     pub fn title(self) -> &'static str {
-        ["File", "Size", "Recall", "Confused together"][self as usize]
+        ["Default", "Size", "Recall", "Confused together"][self as usize]
     }
 }
 

@@ -67,14 +67,13 @@ impl Gap {
     pub fn sentence(&self, scorer: &Scorer) -> String {
         let metric = self.figure.metric_in_sentence();
         if self.size.abs() < INVISIBLE {
-            let is_even = |of: fn(&Part) -> f64| {
-                self.parts.iter().map(of).minmax().into_option().is_none_or(|(low, high)| high - low < 0.005)
-            };
+            let range = |of: fn(&Part) -> f64| self.parts.iter().map(of).minmax().into_option().unwrap_or_default();
+            let ((smallest, largest), (lowest, highest)) = (range(|part| part.share), range(|part| part.score));
             let reason = match () {
-                () if is_even(|part| part.share) => {
+                () if largest - smallest < 1e-9 * largest => {
                     "the classes are the same size, so both give each class the same weight"
                 }
-                () if is_even(|part| part.score) => "every class scores the same, so the weights do not matter",
+                () if highest - lowest < INVISIBLE => "every class scores the same, so the weights do not matter",
                 () => "large and small classes score about the same on average",
             };
             return format!("Macro and weighted {metric} agree: {reason}.");

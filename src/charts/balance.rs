@@ -73,10 +73,14 @@ pub fn scene(scorer: &Scorer, figure: Figure, lit: Option<ClassId>, width: f64, 
         let heaviest_first = classes
             .iter()
             .map(|&(class, score)| (class, score, scores.weights[usize::from(class)]))
-            .sorted_by(|a, b| b.2.total_cmp(&a.2));
+            .filter(|&(.., weight)| weight > 0.0)
+            .sorted_by(|a, b| b.2.total_cmp(&a.2))
+            .collect_vec();
         let mut shares = Vec::new();
-        for (class, score, weight) in heaviest_first.filter(|&(.., weight)| weight > 0.0) {
-            let radius = (largest_radius * weight.sqrt()).max(2.5);
+        for (index, &(class, score, weight)) in heaviest_first.iter().enumerate() {
+            // Classes with one score nest, so that each still shows an area that is its weight.
+            let nested = heaviest_first[index..].iter().filter(|other| (place(other.1) - place(score)).abs() < 1.0);
+            let radius = (largest_radius * nested.map(|other| other.2).sum::<f64>().sqrt()).max(2.5);
             let (centre, fill) = ((place(score), level - radius), theme.series(class.into()));
             scene.marks.push(Mark::Dot(centre, radius + 1.0, theme.surface));
             scene.marks.push(Mark::Dot(

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Axis, Colour, Plot, Scene, Target, Theme};
+use super::{Axis, Colour, Plot, Scene, Target, Theme, scene::fitted};
 use crate::{
     analysis::curves::{Curve, CurveKind, Curves},
     experiment::Dataset,
@@ -12,6 +12,9 @@ use crate::{
     },
     wording::{self, count, figure, percent, quoted},
 };
+
+/// The most pixels that a class name takes in a label or a legend.
+const NAME_WIDTH: f64 = 120.0;
 
 const MOST_DOTS: usize = 3000;
 
@@ -58,7 +61,7 @@ pub fn long_tail(scorer: &Scorer, width: f64, theme: &Theme) -> Scene {
         plot.hotspot(point, Target::Class(class), text);
     }
     for &(class, point) in points.iter().take(if is_crowded { 3 } else { 8 }) {
-        plot.label(point, &wording::shortened(scorer.classes.name(class), 18), theme.ink);
+        plot.label(point, &fitted(scorer.classes.name(class), 12.0, NAME_WIDTH), theme.ink);
     }
     plot.scene
 }
@@ -77,7 +80,7 @@ impl CurvePlot<'_> {
         let named = |name: &str, area: f64| {
             format!(
                 "{} {}",
-                wording::shortened(name, 18),
+                fitted(name, 12.0, NAME_WIDTH),
                 if area.is_nan() { "undefined".to_owned() } else { figure(area) }
             )
         };

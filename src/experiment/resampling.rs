@@ -90,9 +90,10 @@ impl Resampling {
                 Ok((1..=samples).map(sample).collect())
             }
             Self::Split { .. } => Err("The training share must be from 5% to 95%.".to_owned()),
-            _ => {
-                Err("Use at least 2 folds or samples, and no more than the limit of 1,000 resamples in all.".to_owned())
-            }
+            _ => Err(
+                "Use at least 2 folds or samples and 1 repeat, and no more than the limit of 1,000 resamples in all."
+                    .to_owned(),
+            ),
         }
     }
 }

@@ -140,7 +140,7 @@ impl Meaning {
 }
 
 /// The parameter's own name, without the prefixes that pipelines add: `param_knn__n_neighbors` is `n_neighbors`.
-fn parameter_name(header: &str) -> &str {
+pub fn parameter_name(header: &str) -> &str {
     let own = header.rsplit("__").next().unwrap_or(header);
     own.strip_prefix("param_").unwrap_or(own)
 }

@@ -59,9 +59,10 @@ pub static LESSONS: &[Lesson] = &[
     Lesson { id: "three-averages", title: "Three averages, one answer", steps: &[
         Step {
             stage: matrix(IRIS, IRIS_TEST, &[14, 1, 0, 0, 130, 20, 0, 0, 15], 9, "recall", None),
-            question: "Here are {a:rows} irises, {a:support:setosa} of each kind, and all three averages of recall are \
-                {a:recall_macro}. Versicolor is the weakest class, at {a:recall:versicolor}. We collect many more \
-                versicolor, and the model does just as well on them. Which averages fall?",
+            question: "Here are {a:rows} irises, {a:support:setosa} of each kind. A class's recall is the share of it \
+                that the model finds. Macro is the plain mean of the recalls, weighted weighs them by class size, and \
+                micro pools all the rows. All three are {a:recall_macro}. We collect many more versicolor, the weakest \
+                class, and its recall stays at {a:recall:versicolor}. Which averages fall?",
             choices: &["All three", "Only macro", "Weighted and micro"],
             right_choice: 2,
             action: "Grow versicolor",
@@ -90,7 +91,7 @@ pub static LESSONS: &[Lesson] = &[
             stage: matrix(SCANS, &[686, 14, 0, 16, 264, 0, 0, 0, 20], &[686, 14, 0, 16, 264, 0, 8, 12, 0], 4, "recall", None),
             question: "Of {a:rows} scans, {a:support:malignant} are malignant. This model finds them all, and its accuracy \
                 is {a:accuracy%}. Suppose that it found none of them. What would its accuracy be?",
-            choices: &["Still about {b:accuracy%}", "About {b:recall_macro%}", "Less than half"],
+            choices: &["More than nine in ten", "About two in three", "Less than half"],
             right_choice: 0,
             action: "Miss the malignant scans",
             watch: &[("Accuracy", "accuracy"), ("Weighted recall", "recall_weighted"), ("Macro recall", "recall_macro")],
@@ -109,7 +110,8 @@ pub static LESSONS: &[Lesson] = &[
             watch: &[("Accuracy", "accuracy"), ("Macro recall", "recall_macro"), ("Precision on malignant", "precision:malignant")],
             why: "Accuracy falls to {b:accuracy%}, since there are more wrong rows. Macro recall climbs to \
                 {b:recall_macro}, since a miss in a small class costs it far more than one in a large class. Recall is \
-                blind to the price, though: only {b:precision:malignant%} of the alarms are real.",
+                blind to the price, though: only {b:precision:malignant%} of the alarms are real. That share is \
+                the class's precision.",
             claims: &["b:accuracy < a:accuracy", "a:recall_macro < b:recall_macro", "b:recall:malignant = 1"],
         },
     ]},
@@ -124,7 +126,7 @@ pub static LESSONS: &[Lesson] = &[
             watch: &[("Micro precision", "precision_micro"), ("Micro recall", "recall_micro"), ("Micro F1", "f1_micro"), ("Accuracy", "accuracy")],
             why: "Every mistake is one class's false positive and another's false negative, so both totals are \
                 {b:wrong}. That makes micro precision and micro recall the same sum, {b:correct} / {b:rows}, which is \
-                accuracy. The F1 of two equal numbers is that number again.",
+                accuracy. F1, their harmonic mean, is then that number again.",
             claims: &["b:precision_micro = b:recall_micro", "b:f1_micro = b:accuracy", "b:recall_micro = b:accuracy", "b:accuracy < a:accuracy"],
         },
         Step {
@@ -137,8 +139,8 @@ pub static LESSONS: &[Lesson] = &[
             watch: &[("Weighted precision", "precision_weighted"), ("Micro precision", "precision_micro")],
             why: "Look at the weights on the balance. Micro weighs each class by its own denominator. For recall that is \
                 the class's size, as in weighted. For precision it is how often the class is predicted, so over-predicted \
-                fox pulls micro down to {b:precision_micro} while weighted stays at {b:precision_weighted}.",
-            claims: &["b:recall_weighted = b:recall_micro", "b:precision_micro < b:precision_weighted"],
+                fox pulls micro down to {b:precision_micro} while weighted falls only to {b:precision_weighted}.",
+            claims: &["b:recall_weighted = b:recall_micro", "b:precision_micro < b:precision_weighted", "b:precision_weighted < a:precision_weighted"],
         },
     ]},
     Lesson { id: "winner-flips", title: "The winner flips", steps: &[
@@ -157,7 +159,7 @@ pub static LESSONS: &[Lesson] = &[
         },
         Step {
             stage: matrix(PETS, &[136, 16, 8, 4, 24, 0, 0, 0, 12], &[136, 16, 8, 4, 24, 0, 0, 4, 8], 4, "f1", None),
-            question: "Macro has a price. Model B now gets {b:fn:fox} more rows wrong out of {a:rows}, all of them foxes. \
+            question: "On the same {a:rows} rows, model B now misses {b:fn:fox} of the foxes. \
                 Which average moves more?",
             choices: &["Micro F1", "Macro F1", "They move the same"],
             right_choice: 1,
@@ -172,10 +174,11 @@ pub static LESSONS: &[Lesson] = &[
     Lesson { id: "never-predicted", title: "A class never predicted", steps: &[
         Step {
             stage: matrix(TREES, &[24, 4, 2, 4, 24, 2, 4, 4, 2], &[26, 4, 0, 4, 26, 0, 5, 5, 0], 2, "f1", None),
-            question: "This model is poor at pines, and three tools agree that its macro F1 is {a:f1_macro}. It gives up \
+            question: "This model is poor at pines, and three tools, scikit-learn for Python and yardstick and \
+                caret for R, agree that its macro F1 is {a:f1_macro}. It gives up \
                 and never answers “pine” again, which makes pine's precision 0/0. What do the tools say then?",
-            choices: &["They still agree", "Three different things"],
-            right_choice: 1,
+            choices: &["They all agree", "Two agree and one differs", "They all differ"],
+            right_choice: 2,
             action: "Stop answering “pine”",
             watch: THREE_TOOLS,
             why: "scikit-learn counts pine's F1 as 0, and says {b:f1_macro}. yardstick leaves pine out, and says \
@@ -240,8 +243,9 @@ pub static LESSONS: &[Lesson] = &[
         },
         Step {
             stage: Stage::Noise,
-            question: "k = {best:accuracy} beats k = {best:log_loss_ovr_macro} on accuracy by {test:difference}, on \
-                average over all the folds. The narrow band treats the folds as independent trials. Is the lead real?",
+            question: "k = {best:accuracy} beats one-vs-all log loss's pick, k = {best:log_loss_ovr_macro}, on accuracy \
+                by {test:difference}, on average over the folds: the small test sets that cross-validation holds out in \
+                turn. The narrow band treats the folds as independent trials. Is the lead real?",
             choices: &["Yes, with so many folds", "It is within the noise"],
             right_choice: 1,
             action: "Allow for folds sharing their rows",

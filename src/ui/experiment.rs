@@ -41,13 +41,11 @@ impl State {
     {
         let value = Memo::new(move |_| part(&mut self.0.get()).copied());
         let is_shown = Memo::new(move |_| value.get().is_some());
-        // What cannot be read counts as 0, which the experiment then refuses by name.
-        let set = move |event| {
-            self.0.update(|experiment| {
-                part(experiment)
-                    .into_iter()
-                    .for_each(|number| *number = event_target_value(&event).parse().unwrap_or_default())
-            })
+        let set = move |event| match event_target_value(&event).parse() {
+            Ok(typed) => self.0.update(|experiment| part(experiment).into_iter().for_each(|number| *number = typed)),
+            // The box goes back to the number that is still in force.
+            Err(_) => event_target::<web_sys::HtmlInputElement>(&event)
+                .set_value(&value.get_untracked().unwrap_or_default().to_string()),
         };
         move || {
             is_shown.get().then(|| view! {

@@ -75,6 +75,15 @@ pub fn Shell() -> impl IntoView {
         document().set_title(&format!("{} · Classlens", app.view.get().title()));
         window().scroll_to_with_x_and_y(0.0, 0.0);
     });
+    Effect::watch(
+        move || app.view.get(),
+        move |view, _, _| {
+            if *view == View::Learn {
+                app.editing.set(None)
+            }
+        },
+        false,
+    );
     view! {
         <Header />
         <main>

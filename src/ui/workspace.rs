@@ -150,7 +150,10 @@ fn Lenses() -> impl IntoView {
     let results = Results::get();
     let lens = results.lens;
     let filter = move || {
-        let text = results.filter_in_words(lens.get().filter?);
+        let mut text = results.filter_in_words(lens.get().filter?);
+        if results.counted.latest().is_some_and(|counted| counted.confusion.total() == 0.0) {
+            text += ". This candidate has no such rows, so its figures are undefined.";
+        }
         Some(
             view! { <p>{text}<button on:click=move |_| lens.update(|lens| lens.filter = None)>"Show all rows"</button></p> },
         )

@@ -121,3 +121,13 @@ fn a_metric_is_found_by_any_tools_name_for_it() {
     assert_eq!(found("roc_auc_ovo"), ["roc_auc_hand_till"]);
     assert_eq!(found("jaccard_weighted"), ["jaccard"]);
 }
+
+#[test]
+fn many_small_classes_are_not_called_the_same_size() {
+    // 400 classes of 2 or 4 rows. Half of each size are all right and half all wrong, so both averages are 0.5.
+    let row = |class: usize| format!("c{class},c{},{}\n", class - class % 2, [2, 4][class / 2 % 2]);
+    let mut analysis = analysis(format!("truth,pred,n\n{}", (0..400).map(row).join("")));
+    let scorer = analysis.pooled_scorer(0, [], Convention::default());
+    let sentence = Gap::of(&scorer, Figure::named("recall_macro")).unwrap().sentence(&scorer);
+    assert_mentions(&sentence, &["agree", "large and small classes score about the same"]);
+}

@@ -192,3 +192,17 @@ fn files_dropped_together_are_each_a_model() {
     assert_close(pooled(&report, "log_loss"), -(0.9_f64 * 0.4 * 0.75).ln() / 4.0);
     assert!(report["candidates"][1]["pooled"].get("log_loss").is_none());
 }
+
+#[test]
+fn ignoring_a_parameter_cannot_pool_its_candidates() {
+    use classlens::input::{Role, Sheet};
+    let ignoring_first = |csv: &str| {
+        let headers = csv.lines().next().unwrap().split(',').map(String::from).collect();
+        let columns = [Role::Feature, Role::Truth, Role::Prediction].map(Into::into).into();
+        let options = Options { sheets: vec![Sheet { headers, columns, preview: Vec::new() }], ..Options::default() };
+        outcome(csv, &options, Convention::ScikitLearn)
+    };
+    let grid = "param_C,truth,pred\n1,a,a\n1,b,a\n1,b,b\n2,a,b\n2,b,b\n2,b,b\n";
+    assert_mentions(&ignoring_first(grid).unwrap_err(), &["param_C", "pool"]);
+    assert_close(pooled(&ignoring_first(&grid.replace("param_C", "site")).unwrap(), "accuracy"), 4.0 / 6.0);
+}

@@ -9,7 +9,7 @@ use super::{Context, TextColumn, codes, same_rows::SameRows};
 use crate::{
     input::{
         Refusal, Remedy, Role,
-        vocabulary::{Meaning, is_known_parameter},
+        vocabulary::{Meaning, is_known_parameter, parameter_name},
     },
     predictions::{Predictions, Rows, WeightKind},
     wording::quoted,
@@ -61,6 +61,8 @@ pub fn decide(context: &mut Context, predictions: &Predictions, columns: &[TextC
         decide_by_rows(context, predictions, columns, &config, &undecided)?;
     }
 
+    refuse_pooling(context, predictions, columns)?;
+
     // `.config` is not a parameter, but it is all that tells two recipes apart.
     for config in config {
         let candidates = Rows::of(0..predictions.truth.len())
@@ -73,6 +75,26 @@ pub fn decide(context: &mut Context, predictions: &Predictions, columns: &[TextC
         context.sheet.columns.iter_mut().filter(|column| matches!(column.role, Role::Undecided | Role::MaybeRowId))
     {
         column.role = Role::Feature;
+    }
+    Ok(())
+}
+
+/// A column that calls itself a parameter, and behaves as one, cannot be ignored.
+fn refuse_pooling(context: &Context, predictions: &Predictions, columns: &[TextColumn]) -> Result<(), Refusal> {
+    let is_declared = |column: &&TextColumn| {
+        let header = context.header(column);
+        column.values.len() > 1
+            && (parameter_name(header) != header || (is_named(header) && predictions.examples.is_some()))
+    };
+    for column in context.with_role(columns, &[Role::Feature]).into_iter().filter(is_declared) {
+        let others = context.with_role(columns, &[Role::Resample, Role::Model, Role::Parameter]);
+        let test = SameRows { predictions, groups: Rows::of(0..predictions.truth.len()).split(&codes(&others)) };
+        let splits = |rows: &Rows| rows.split(&[&column.codes]).len() > 1;
+        if test.groups.iter().any(splits) && test.holds_for(&[column]) {
+            let reason =
+                "has each of its values scored on the same rows, so ignoring it would pool different candidates";
+            return Err(doubt(context.header(column), reason));
+        }
     }
     Ok(())
 }

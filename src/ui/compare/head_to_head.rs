@@ -114,7 +114,7 @@ pub fn HeadToHead(judging: Judging) -> impl IntoView {
             </div>
             {verdict}
             <div class="halves">
-                <div><h3>"First's counts less second's"</h3><HeatmapChart title="Matrix of differences" heatmap viewport=Viewport::default() /></div>
+                <div><h3>"The first's matrix minus the second's"</h3><HeatmapChart title="Matrix of differences" heatmap viewport=Viewport::default() /></div>
                 <div><h3>{move || format!("{} by class, all rows pooled", per_class.get().metric().title)}</h3><DataTable title="Changes by class" grid page_rows=10 /></div>
             </div>
         </section>

@@ -97,6 +97,7 @@ pub fn MatrixEditor(editor: Editor) -> impl IntoView {
     let classes = Memo::new(move |_| editor.sandbox.read().names().len());
     // The cell whose text was refused, if it was a count's, and why.
     let problem = RwSignal::new(None::<(Option<(usize, usize)>, String)>);
+    Effect::watch(move || editor.start.track(), move |(), _, _| problem.set(None), false);
     let cell = move |truth: usize, prediction: usize| {
         let value = Memo::new(move |_| editor.cell(truth, prediction));
         let lit =

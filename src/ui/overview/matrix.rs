@@ -101,7 +101,7 @@ pub fn Matrix() -> impl IntoView {
         [None, Some(10), Some(20), Some(40)]
             .into_iter()
             .filter(|worst| worst.is_none_or(|worst| worst + 1 < results.class_count())),
-        |worst| worst.map_or("All classes".to_owned(), |worst| format!("The worst {worst}")),
+        |worst| worst.map_or("All classes".to_owned(), |worst| format!("The {worst} most confused")),
     );
     let found = Signal::derive(move || {
         Some(results.selection.get()).filter(|cell| cell.truth == cell.prediction).and_then(|cell| cell.truth)
