@@ -176,6 +176,22 @@ impl Scene {
         Self { width, height, background: theme.surface, marks: Vec::new(), hotspots: Vec::new() }
     }
 
+    /// With room all round, for a picture that stands alone.
+    pub fn with_margin(mut self, margin: f64) -> Self {
+        let shift = |point: &mut Point| *point = (point.0 + margin, point.1 + margin);
+        for mark in &mut self.marks {
+            match mark {
+                Mark::Fill(rect, _) | Mark::Raster(Raster { rect, .. }) => {
+                    (rect.left, rect.top) = (rect.left + margin, rect.top + margin)
+                }
+                Mark::Line(points, ..) | Mark::Area(points, _) => points.iter_mut().for_each(shift),
+                Mark::Dot(at, ..) | Mark::Ring(at, ..) | Mark::Text(Text { at, .. }) => shift(at),
+            }
+        }
+        self.hotspots.iter_mut().for_each(|hotspot| shift(&mut hotspot.at));
+        Self { width: self.width + 2.0 * margin, height: self.height + 2.0 * margin, ..self }
+    }
+
     pub fn fill(&mut self, rect: Rect, colour: Colour) {
         self.marks.push(Mark::Fill(rect, colour));
     }

@@ -50,7 +50,17 @@ pub fn Plots(judging: Judging) -> impl IntoView {
             let own = results
                 .outline(|outline| dimension.value(&outline.candidates[results.candidate.get_untracked()].setting));
             let fixed = || own.map_or(Use::Scattered, Use::Fixed);
-            (dimension, if values.len() > MOST_VALUES { Use::Scattered } else { free.next().unwrap_or_else(fixed) })
+            // A parameter that only some models have would give panels of a point or two.
+            let is_shared =
+                results.outline(|outline| outline.candidates.iter().all(|own| dimension.value(&own.setting).is_some()));
+            (
+                dimension,
+                if values.len() > MOST_VALUES || !is_shared {
+                    Use::Scattered
+                } else {
+                    free.next().unwrap_or_else(fixed)
+                },
+            )
         };
         others.map(usual).collect_vec()
     };

@@ -180,7 +180,7 @@ fn Bench(state: State) -> impl IntoView {
     view! {
         <div class="bench" class:crowded=move || { editor.sandbox.read().names().len() > 4 }>
             <section class="card" aria-label="The matrix">
-                <MatrixEditor editor />
+                <MatrixEditor editor keeps_classes=Signal::derive(move || state.stage().is_some()) />
                 <Sliders editor />
             </section>
             <section class="card">

@@ -93,7 +93,12 @@ pub fn swatch(class: usize) -> impl IntoView {
 }
 
 #[component]
-pub fn MatrixEditor(editor: Editor) -> impl IntoView {
+pub fn MatrixEditor(
+    editor: Editor,
+    /// A lesson's text names its classes, so none may come or go.
+    #[prop(optional, into)]
+    keeps_classes: Signal<bool>,
+) -> impl IntoView {
     let classes = Memo::new(move |_| editor.sandbox.read().names().len());
     // The cell whose text was refused, if it was a count's, and why.
     let problem = RwSignal::new(None::<(Option<(usize, usize)>, String)>);
@@ -185,8 +190,10 @@ pub fn MatrixEditor(editor: Editor) -> impl IntoView {
         <div class="controls">
             {button("Undo", |editor, _| !editor.earlier.read().is_empty(), Editor::undo)}
             {button("Reset", |editor, _| editor.sandbox.get() != editor.start.get(), |editor| editor.edit_once(|sandbox| *sandbox = editor.start.get_untracked()))}
-            {button("Add a class", |_, classes| classes < *Sandbox::CLASSES.end(), |editor| editor.edit_once(Sandbox::add_class))}
-            {button("Remove last", |_, classes| classes > *Sandbox::CLASSES.start(), |editor| editor.edit_once(Sandbox::remove_last_class))}
+            <Show when=move || !keeps_classes.get()>
+                {button("Add a class", |_, classes| classes < *Sandbox::CLASSES.end(), |editor| editor.edit_once(Sandbox::add_class))}
+                {button("Remove last", |_, classes| classes > *Sandbox::CLASSES.start(), |editor| editor.edit_once(Sandbox::remove_last_class))}
+            </Show>
         </div>
     }
 }

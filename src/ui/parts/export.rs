@@ -12,6 +12,7 @@ use crate::{
 };
 
 const PNG_PIXEL_RATIO: f64 = 3.0;
+const MARGIN: f64 = 12.0;
 
 fn file_name(title: &str, ending: &str) -> String {
     let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -56,10 +57,11 @@ pub fn Export(
     let name = StoredValue::new(title.clone());
     let name = move |ending: &str| file_name(&name.read_value(), ending);
     let pictures = scene.map(|scene| {
-        let svg = move |_| scene.run(()).iter().filter_map(|scene| to_svg(scene).ok()).for_each(|svg| browser::save(&name("svg"), &browser::blob(svg.as_bytes(), "image/svg+xml")));
+        let picture = move || scene.run(()).map(|scene| scene.with_margin(MARGIN));
+        let svg = move |_| picture().iter().filter_map(|scene| to_svg(scene).ok()).for_each(|svg| browser::save(&name("svg"), &browser::blob(svg.as_bytes(), "image/svg+xml")));
         view! {
             <button on:click=svg>"Save as SVG"</button>
-            <button on:click=move |_| scene.run(()).iter().for_each(|scene| save_png(scene, name("png")))>"Save as PNG"</button>
+            <button on:click=move |_| picture().iter().for_each(|scene| save_png(scene, name("png")))>"Save as PNG"</button>
         }
     });
     let tables = table.map(|table| {
