@@ -159,6 +159,31 @@ fn decimal_mark(delimiter: u8, rows: &[Vec<String>]) -> u8 {
     }
 }
 
+#[cfg(feature = "tables")]
+impl Head {
+    /// How many rows of this width the guesses are made from.
+    pub fn rows_wanted(width: usize) -> usize {
+        (MOST_CELLS / width.max(1)).clamp(FEWEST_ROWS, MOST_ROWS)
+    }
+
+    /// For a format that leaves no doubt about its header and cells.
+    pub fn of_table(headers: Vec<String>, rows: Vec<Vec<String>>, typical_row_bytes: usize) -> Self {
+        Self {
+            dialect: Dialect { delimiter: b',', decimal_mark: decimal_mark(b',', &rows) },
+            encoding: encoding_rs::UTF_8,
+            raw_headers: headers.iter().map(|header| header.clone().into_bytes()).collect(),
+            headers: headers.iter().map(|header| text::decode(encoding_rs::UTF_8, header.as_bytes())).collect(),
+            has_header: true,
+            header_line: Vec::new(),
+            rows,
+            first_row: Anchor { row: 0, line: 1, offset: 0 },
+            typical_row_bytes,
+            is_aligned: false,
+            title_rows: 0,
+        }
+    }
+}
+
 impl Head {
     /// `Ok(None)` asks for more of the file. `is_all_there_is` rules that out.
     pub fn parse(bytes: &[u8], is_whole: bool, is_all_there_is: bool) -> Result<Option<Self>, Refusal> {
@@ -189,7 +214,7 @@ impl Head {
                 ),
                 _ if !is_whole => "A line is longer than the limit of 8 MB. Save one row on each line.".to_owned(),
                 (None, None) => "The file is empty. Save the predictions again.".to_owned(),
-                (None, Some(_)) => "The file has only a header and no rows. Save the predictions again.".to_owned(),
+                (None, Some(_)) => return Err(Refusal::no_rows()),
             }));
         }
         let encoding = text::encoding_of(records.iter().flat_map(|record| &record.cells).map(Vec::as_slice));

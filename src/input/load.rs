@@ -1,41 +1,20 @@
 //! The steps from files to predictions, written once for the browser and for native programs.
 
-use std::ops::Range;
-
-use futures::{Stream, StreamExt};
+use futures::StreamExt;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet,
-    containers::Container,
-    footer,
+    Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet, Source,
     head::Head,
     limits, matrix, roles,
-    scan::{Extent, Piece, Plan, Table},
+    scan::{Extent, Plan, Table},
     settle::{Settled, settle},
+    unpack::{Unpacked, unpack},
 };
 use crate::{metrics::Axis, predictions::Predictions, wording};
 
-const FIRST_LOOK_BYTES: u64 = 32 * 1024;
-const LONGEST_LOOK_BYTES: u64 = 2 * limits::ROW_BYTES as u64;
-const MOST_LAYERS: usize = 4;
 const LARGEST_MATRIX_BYTES: u64 = 200_000_000;
-
-/// A file's bytes, wherever they are kept.
-#[expect(async_fn_in_trait, reason = "in a browser nothing is sent between threads")]
-pub trait Source: Sized + Clone {
-    fn size(&self) -> u64;
-    async fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, Refusal>;
-    /// What [`Container::unpack`] makes of it.
-    async fn unpack(&self, container: Container) -> Result<Self, Refusal>;
-    /// Another source like this one, with other contents.
-    fn with_bytes(&self, bytes: Vec<u8>) -> Self;
-    /// The size of the next piece, when so many bytes are left to cut.
-    fn piece_bytes(&self, bytes_left: u64) -> u64;
-    /// Reads the extents, as many at once as it can, and yields them in order.
-    fn scan(&self, plan: &Plan, extents: &[Extent]) -> impl Stream<Item = Result<Piece, Refusal>>;
-}
 
 /// The choices that override a guess.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,8 +34,8 @@ pub struct Reading<S> {
     pub notices: Vec<Notice>,
     /// The first file's columns, with the roles that they ended up with.
     pub sheet: Sheet,
-    /// Each file as delimited text, and where its rows are in it.
-    pub texts: Vec<(S, Origin)>,
+    /// Each file, unpacked, and where its rows are in it.
+    pub origins: Vec<(S, Origin)>,
 }
 
 /// Reads one file, or several that are each a model.
@@ -78,8 +57,8 @@ fn stack<S>(names: &[String], mut readings: Vec<Reading<S>>) -> Result<Reading<S
         return readings.pop().ok_or_else(|| Refusal::new("No file was given."));
     }
     let sheet = readings[0].sheet.clone();
-    let parts = readings.into_iter().map(|reading| (reading.predictions, reading.notices, reading.texts));
-    let (all, notices, texts): (Vec<Predictions>, Vec<_>, Vec<_>) = parts.multiunzip();
+    let parts = readings.into_iter().map(|reading| (reading.predictions, reading.notices, reading.origins));
+    let (all, notices, origins): (Vec<Predictions>, Vec<_>, Vec<_>) = parts.multiunzip();
     let rows: usize = all.iter().map(|file| file.truth.len()).sum();
     let classes = Predictions::joint_classes(&all).len();
     match () {
@@ -92,7 +71,7 @@ fn stack<S>(names: &[String], mut readings: Vec<Reading<S>>) -> Result<Reading<S
             predictions: Predictions::stack(names, all),
             notices: notices.into_iter().flatten().unique_by(|notice| notice.text.clone()).collect(),
             sheet,
-            texts: texts.into_iter().flatten().collect(),
+            origins: origins.into_iter().flatten().collect(),
         }),
     }
 }
@@ -110,18 +89,17 @@ fn model_names<'a>(files: impl Iterator<Item = &'a str>) -> Vec<String> {
 }
 
 async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>, Refusal> {
-    let mut text = unpack(source).await?;
-    if let Some(has_row_names) = matrix::has_row_names(&text.head).filter(|_| text.end <= LARGEST_MATRIX_BYTES) {
-        let counts =
-            matrix::to_counts(&text.head, has_row_names, &text.source.read(0..text.end).await?, options.matrix_rows)?;
-        text = Text { numbering: Numbering::Records, ..unpack(&source.with_bytes(counts)).await? };
-        text.notices.push(format!("Read as a confusion matrix with the {} in its rows.", text.head.headers[0]).into());
+    let mut file = unpack(source).await?;
+    if let Some(has_row_names) = matrix::has_row_names(&file.head).filter(|_| file.end <= LARGEST_MATRIX_BYTES) {
+        let counts = matrix::to_counts(&file.head, has_row_names, &file.all_text().await?, options.matrix_rows)?;
+        file = Unpacked { numbering: Numbering::Records, ..unpack(&source.with_bytes(counts)).await? };
+        file.notices.push(format!("Read as a confusion matrix with the {} in its rows.", file.head.headers[0]).into());
     }
 
-    let mut sheet = Sheet::new(&text.head, Vec::new());
+    let mut sheet = Sheet::new(&file.head, Vec::new());
     let chosen = options.sheets.iter().rfind(|chosen| chosen.fits(&sheet));
     let (columns, doubt) =
-        chosen.map_or_else(|| roles::guess(&text.head, options), |chosen| (chosen.columns.clone(), None));
+        chosen.map_or_else(|| roles::guess(&file.head, options), |chosen| (chosen.columns.clone(), None));
     sheet.columns = columns;
     let scored = async {
         doubt.map_or(Ok(()), Err)?;
@@ -129,14 +107,14 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
         passes.extend(names.is_empty().then(|| sheet.clone()));
         let mut readings = Vec::new();
         for sheet in passes {
-            let plan = roles::plan(&text.head, &sheet, text.end)?;
-            let table = scan(&text.source, &text.head, &sheet, &plan, text.numbering).await?;
+            let plan = roles::plan(&file.head, &sheet, file.format.clone(), file.end)?;
+            let table = scan(&file.source, &file.head, &sheet, &plan, file.numbering).await?;
             let Settled { mut predictions, notices, sheet, origin } =
-                settle(table, &text.head, &plan, sheet, text.numbering, options, text.notices.clone())?;
+                settle(table, &file.head, &plan, sheet, file.numbering, options, file.notices.clone())?;
             if !readings.is_empty() {
                 (predictions.reread_rows, predictions.skipped_rows) = (predictions.truth.len(), 0);
             }
-            readings.push(Reading { predictions, notices, sheet, texts: vec![(text.source.clone(), origin)] });
+            readings.push(Reading { predictions, notices, sheet, origins: vec![(file.source.clone(), origin)] });
         }
         stack(&names, readings)
     };
@@ -151,64 +129,6 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
     Ok(reading)
 }
 
-/// A file as delimited text.
-struct Text<S> {
-    source: S,
-    numbering: Numbering,
-    head: Head,
-    /// Where the table ends, which is before any footer.
-    end: u64,
-    notices: Vec<Notice>,
-}
-
-/// Takes off containers until delimited text is left, and finds the table in it.
-async fn unpack<S: Source>(source: &S) -> Result<Text<S>, Refusal> {
-    let (mut source, mut numbering) = (source.clone(), Numbering::Lines);
-    let (mut look, mut layers) = (FIRST_LOOK_BYTES, 0);
-    let (bytes, tail, mut head) = loop {
-        let size = source.size();
-        let (bytes, tail) = futures::try_join!(
-            source.read(0..look.min(size)),
-            source.read(size.saturating_sub(footer::TAIL_BYTES)..size)
-        )?;
-        // What a table's reader writes is text, whatever its first cell looks like.
-        let container = match if numbering == Numbering::Lines { Container::sniff(&bytes)? } else { None } {
-            Some(container) => container,
-            None => match Head::parse(&bytes, look >= size, look >= size.min(LONGEST_LOOK_BYTES))? {
-                Some(head) if head.is_aligned && numbering == Numbering::Lines && layers < MOST_LAYERS => {
-                    Container::Aligned
-                }
-                Some(head) => break (bytes, tail, head),
-                None => {
-                    look *= 8;
-                    continue;
-                }
-            },
-        };
-        if layers == MOST_LAYERS {
-            return Err(Refusal::new("The file is compressed many times over. Unpack it first."));
-        }
-        source = source.unpack(container).await?;
-        (numbering, layers) = (container.numbering(), layers + 1);
-    };
-
-    let (footer_bytes, footer) = footer::find(&tail, &head);
-    let end = source.size() - footer_bytes as u64;
-    if end < bytes.len() as u64 {
-        head = Head::parse(&bytes[..end as usize], true, true)?.unwrap_or(head);
-    }
-    let title = (head.title_rows > 0).then(|| {
-        format!("Left out: {} of titles or units above the rows.", wording::counted(head.title_rows, numbering.noun()))
-    });
-    let footer = (!footer.is_empty()).then(|| {
-        format!(
-            "Left out: {} under the table.",
-            wording::list(footer.iter().rev().map(|line| wording::quoted(line)), 3)
-        )
-    });
-    Ok(Text { source, numbering, head, end, notices: title.into_iter().chain(footer).map(Notice::from).collect() })
-}
-
 async fn scan<S: Source>(
     source: &S,
     head: &Head,
@@ -217,8 +137,8 @@ async fn scan<S: Source>(
     numbering: Numbering,
 ) -> Result<Table, Refusal> {
     let extent = |from: u64| {
-        let end = (from + source.piece_bytes(plan.file_bytes.checked_sub(from).filter(|&left| left > 0)?))
-            .min(plan.file_bytes);
+        let left = plan.file_bytes.checked_sub(from).filter(|&left| left > 0)?;
+        let end = plan.format.cut_from(from + source.piece_bytes(left).min(left));
         Some(Extent { bytes: from..end, starts_a_row: from == head.first_row.offset })
     };
     let extents: Vec<Extent> =

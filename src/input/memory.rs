@@ -2,12 +2,12 @@
 
 use std::{io::Cursor, ops::Range, sync::Arc, thread};
 
-use futures::Stream;
+use futures::{FutureExt, Stream};
 
 use super::{
     Options, Reading, Refusal, Source,
     containers::Container,
-    load,
+    load, read_piece,
     scan::{Extent, Piece, PieceReader, Plan},
 };
 
@@ -31,24 +31,19 @@ impl Memory {
     fn slice(&self, bytes: Range<u64>) -> &[u8] {
         &self.bytes[bytes.start as usize..bytes.end as usize]
     }
+}
 
-    fn read_piece(&self, plan: &Plan, extent: &Extent) -> Piece {
-        let mut reader = PieceReader::new(plan, extent);
-        while let Some(wanted) = reader.wanted() {
-            self.slice(wanted).chunks(self.feed_bytes).for_each(|chunk| reader.feed(chunk));
-        }
-        reader.finish()
-    }
-
-    fn read_at_once(&self, plan: &Plan, extents: &[Extent]) -> Vec<Piece> {
-        let Some((own, others)) = extents.split_first() else { return Vec::new() };
+/// What `work` makes of each job, in order, with a thread for each core.
+fn on_every_core<'a, J: Sync, T: Send>(jobs: &'a [J], work: impl Fn(&'a J) -> T + Sync) -> impl Iterator<Item = T> {
+    let threads = if jobs.len() > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    jobs.chunks(threads).flat_map(move |batch| {
         thread::scope(|scope| {
-            let others: Vec<_> = others.iter().map(|extent| scope.spawn(|| self.read_piece(plan, extent))).collect();
+            let others: Vec<_> = batch[1..].iter().map(|job| scope.spawn(|| work(job))).collect();
             let joined =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            [self.read_piece(plan, own)].into_iter().chain(joined).collect()
+            [work(&batch[0])].into_iter().chain(joined).collect::<Vec<_>>()
         })
-    }
+    })
 }
 
 impl Source for Memory {
@@ -60,23 +55,36 @@ impl Source for Memory {
         Ok(self.slice(bytes).to_vec())
     }
 
-    async fn unpack(&self, container: Container) -> Result<Self, Refusal> {
-        let mut text = Vec::new();
-        container.unpack(Cursor::new(self.bytes.as_slice()), &mut text)?;
-        Ok(self.with_bytes(text))
+    async fn feed(&self, bytes: Range<u64>, reader: &mut PieceReader<'_>) -> Result<(), Refusal> {
+        self.slice(bytes).chunks(self.feed_bytes).for_each(|chunk| reader.feed(chunk));
+        Ok(())
     }
 
     fn with_bytes(&self, bytes: Vec<u8>) -> Self {
         Self { bytes: Arc::new(bytes), ..*self }
     }
 
+    fn with_stretches(&self, stretches: &[(&Self, Range<u64>)]) -> Result<Self, Refusal> {
+        let slices: Vec<&[u8]> = stretches.iter().map(|(source, bytes)| source.slice(bytes.clone())).collect();
+        Ok(self.with_bytes(slices.concat()))
+    }
+
     fn piece_bytes(&self, _: u64) -> u64 {
         self.piece_bytes
     }
 
-    fn scan(&self, plan: &Plan, extents: &[Extent]) -> impl Stream<Item = Result<Piece, Refusal>> {
-        let threads = if extents.len() > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
-        futures::stream::iter(extents.chunks(threads).flat_map(|batch| self.read_at_once(plan, batch)).map(Ok))
+    async fn unpack(&self, container: Container, parts: &[Self]) -> Result<Vec<Self>, Refusal> {
+        let unpack = |part: &Self| {
+            let mut contents = Vec::new();
+            container.unpack(Cursor::new(part.bytes.as_slice()), &mut contents)?;
+            Ok(self.with_bytes(contents))
+        };
+        on_every_core(parts, unpack).collect()
+    }
+
+    fn scan<'a>(&'a self, plan: &'a Plan, extents: &'a [Extent]) -> impl Stream<Item = Result<Piece, Refusal>> {
+        let read = move |extent| read_piece(self, plan, extent).now_or_never().expect("memory is never waited for");
+        futures::stream::iter(on_every_core(extents, read))
     }
 }
 

@@ -1,13 +1,15 @@
 //! Where each row came from, so that it can be named in a message and read again.
 
-use std::ops::Range;
-
 use encoding_rs::Encoding;
+use futures::{StreamExt, TryStreamExt};
 
 use super::{
-    scan::{Anchor, Records},
+    Refusal, Source,
+    scan::{Anchor, Format, Records},
     text,
 };
+
+const BLOCKS_AT_ONCE: usize = 32;
 
 /// How the owner of a file would count its rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +37,7 @@ pub struct Origin {
     pub headers: Vec<String>,
     pub row_count: usize,
     pub(super) anchors: Vec<Anchor>,
+    pub(super) format: Format,
     pub(super) file_bytes: u64,
     pub(super) delimiter: u8,
     pub(super) header_line: Vec<u8>,
@@ -51,26 +54,46 @@ impl Origin {
         self.numbering.number(anchor.line + (row - anchor.row) as u64)
     }
 
-    /// The block of rows that holds this one, and its bytes.
-    pub fn block_of(&self, row: usize) -> (Range<usize>, Range<u64>) {
-        let index = self.anchor_index(row);
-        let (start, next) = (self.anchors[index], self.anchors.get(index + 1));
-        (
-            start.row..next.map_or(self.row_count, |next| next.row),
-            start.offset..next.map_or(self.file_bytes, |next| next.offset),
-        )
+    /// Reads these ascending rows again, and calls `visit` with each and its cells.
+    pub async fn for_each_row(
+        &self,
+        source: &impl Source,
+        rows: &[usize],
+        visit: impl FnMut(usize, Vec<String>),
+    ) -> Result<(), Refusal> {
+        match &self.format {
+            Format::Delimited => self.for_each_line(source, rows, visit).await,
+            #[cfg(feature = "tables")]
+            Format::Parquet(parquet) => parquet.for_each_row(source, Some(rows), visit).await,
+        }
     }
 
-    /// The cells of some of a block's rows, given by their ascending places in the block.
-    pub fn cells(&self, block: &[u8], places: impl IntoIterator<Item = usize>) -> Vec<Vec<String>> {
-        let mut records = Records::new(block, true, self.delimiter, &self.header_line);
-        let mut passed = 0;
-        let row = |place: usize| {
-            let record = records.nth(place - std::mem::replace(&mut passed, place + 1)).unwrap_or_default();
-            let mut cells: Vec<String> = record.cells.iter().map(|cell| text::decode(self.encoding, cell)).collect();
-            cells.resize(self.headers.len(), String::new());
-            cells
+    async fn for_each_line(
+        &self,
+        source: &impl Source,
+        rows: &[usize],
+        mut visit: impl FnMut(usize, Vec<String>),
+    ) -> Result<(), Refusal> {
+        let fetch = async |rows: &'_ [usize]| {
+            let index = self.anchor_index(rows[0]);
+            let end = self.anchors.get(index + 1).map_or(self.file_bytes, |next| next.offset);
+            source.read(self.anchors[index].offset..end).await
         };
-        places.into_iter().map(row).collect()
+        let blocks = || rows.chunk_by(|&a, &b| self.anchor_index(a) == self.anchor_index(b));
+        let mut fetched =
+            std::pin::pin!(futures::stream::iter(blocks()).map(|rows| fetch(rows)).buffered(BLOCKS_AT_ONCE));
+        for rows in blocks() {
+            let block = fetched.try_next().await?.unwrap_or_default();
+            let mut records = Records::new(&block, true, self.delimiter, &self.header_line);
+            let mut next = self.anchors[self.anchor_index(rows[0])].row;
+            for &row in rows {
+                let record = records.nth(row - std::mem::replace(&mut next, row + 1)).unwrap_or_default();
+                let mut cells: Vec<String> =
+                    record.cells.iter().map(|cell| text::decode(self.encoding, cell)).collect();
+                cells.resize(self.headers.len(), String::new());
+                visit(row, cells);
+            }
+        }
+        Ok(())
     }
 }

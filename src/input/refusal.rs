@@ -23,6 +23,8 @@ pub enum Remedy {
     ChooseColumns,
     ChooseMatrixAxis,
     SavePredictions,
+    /// Try again with a build that has the `tables` feature.
+    UseTables,
 }
 
 impl Refusal {
@@ -39,6 +41,10 @@ impl Refusal {
         Self::new(format!(
             "This {format} file cannot be read ({error}). It may be cut short: save it again, or as CSV."
         ))
+    }
+
+    pub(super) fn no_rows() -> Self {
+        Self::new("The file has only a header and no rows. Save the predictions again.")
     }
 
     pub(super) fn too_many_rows() -> Self {

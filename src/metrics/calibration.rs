@@ -15,6 +15,7 @@ pub struct Bin {
 }
 
 /// Bins of equal width, closed on the right, for one class or else for each row's predicted class.
+#[inline(never)]
 pub fn bins(sample: &Sample, class: Option<ClassId>) -> [Bin; BINS] {
     // Comparing with the edges keeps a score such as 0.2 in the bin that it closes, where a product could round up.
     let edges: [f64; BINS - 1] = std::array::from_fn(|index| (index + 1) as f64 / BINS as f64);

@@ -125,6 +125,7 @@ impl Confusion {
         Self::from_cells(class_count, cells)
     }
 
+    #[inline(never)]
     pub fn count(class_count: usize, sample: &Sample) -> Self {
         let is_small = class_count * class_count <= sample.row_count().max(1024);
         if is_small && sample.spans.iter().all(|span| span.weights.is_none()) {

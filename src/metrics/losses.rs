@@ -5,6 +5,7 @@ use super::{Classes, Convention, Sample};
 const ONE_VS_ALL_CLIP: f64 = 1e-6;
 
 /// Under each convention's clip.
+#[inline(never)]
 pub fn log_loss(sample: &Sample) -> [f64; 3] {
     let clips = Convention::ALL.map(|convention| convention.rules().log_loss_clip);
     let bounds = clips.map(|clip| (-(1.0 - clip).ln(), -clip.ln()));
@@ -15,6 +16,7 @@ pub fn log_loss(sample: &Sample) -> [f64; 3] {
 }
 
 /// Each class's binary log loss against the rest.
+#[inline(never)]
 pub fn one_vs_all_loss(sample: &Sample) -> Vec<f64> {
     // A logarithm costs far more than a product, and this many clipped likelihoods cannot underflow.
     const ROWS_A_PRODUCT: usize = 32;
@@ -44,6 +46,7 @@ pub fn one_vs_all_loss(sample: &Sample) -> Vec<f64> {
 }
 
 /// The mean summed squared distance from the one-hot truth, from 0 to 2.
+#[inline(never)]
 pub fn squared_error(sample: &Sample) -> f64 {
     let squares = |scores: &[f64]| scores.iter().map(|score| score * score).sum::<f64>();
     let [mean] = sample.means(|row| {
@@ -54,6 +57,7 @@ pub fn squared_error(sample: &Sample) -> f64 {
 }
 
 /// As in scikit-learn, a tie goes to the class that sorts last.
+#[inline(never)]
 pub fn top_2_and_5(sample: &Sample, classes: &Classes) -> [f64; 2] {
     let ranks = classes.sorted_ranks();
     sample.means(|row| {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Sample, Span};
 
-const TILE_ROWS: usize = 256;
+const TILE_ROWS: usize = 1024;
 
 /// NaN where undefined.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +72,7 @@ impl Positives {
     }
 
     /// The distinct keys, ascending, and the weight on each.
+    #[inline(never)]
     fn into_rungs(self) -> (Vec<Key>, Vec<f64>) {
         match self {
             Self::Plain(mut keys) => {
@@ -91,6 +92,7 @@ impl Positives {
 }
 
 impl Ladder {
+    #[inline(never)]
     fn new(positives: Positives) -> Self {
         let (mut rungs, positives) = positives.into_rungs();
         // One score of 0 or 1e-300 would stretch the buckets out of use, so they stop a little below nearly all rungs.
@@ -111,24 +113,45 @@ impl Ladder {
         Self { rungs, positives, negatives, first_rung, base, shift }
     }
 
-    /// Each score's slot in `negatives`.
-    ///
-    /// The lookups are kept apart from the counting: a store to an address that is still being looked up would make
-    /// the processor wait for each cache miss in turn.
+    /// Counts a tile's rows that are not of this class, by their scores for it. A row of class c counts `scales[c]` times.
     #[inline(never)]
-    fn find_slots(&self, scores: &[f64], stride: usize, slots: &mut [u32]) {
+    fn count(&mut self, tile: &Span, class: usize, scales: Option<&[f64]>, negatives: &mut Negatives) {
+        let is_plain = scales.is_none() && tile.weights.is_none();
+        // With many classes nearly every negative is below the lowest rung. Where all count as 1, those need no lookup.
+        let passed_over = negatives.gather(tile, class, if is_plain { self.rungs[0] } else { 0 });
+        let Negatives { length, keys, rows, slots } = negatives;
+        self.find_slots(&keys[..*length], slots);
+        let (counts, slots) = (self.negatives.as_mut_slice(), &slots[..*length]);
+        if is_plain {
+            counts[0] += passed_over as f64;
+            slots.iter().for_each(|&slot| counts[slot as usize] += 1.0);
+        } else {
+            for (&slot, row) in slots.iter().zip(rows.iter().map(|&row| usize::from(row))) {
+                counts[slot as usize] +=
+                    tile.weight(row) * scales.map_or(1.0, |scales| scales[usize::from(tile.truth[row])]);
+            }
+        }
+    }
+
+    /// Each key's slot in `negatives`.
+    ///
+    /// The two lookups and the counting are separate loops, so that the processor can wait for many cache misses at once.
+    #[inline(never)]
+    fn find_slots(&self, keys: &[Key], slots: &mut [u32]) {
         let (rungs, first_rung, base, shift) =
             (self.rungs.as_slice(), self.first_rung.as_slice(), self.base, self.shift);
         let last_bucket = first_rung.len() as u64 - 2;
-        for (row, slot) in slots.iter_mut().enumerate() {
-            let key = scores[row * stride].to_bits();
-            let bucket = (key.saturating_sub(base) >> shift).min(last_bucket) as usize;
-            let mut rung = first_rung[bucket] as usize;
+        let bucket = |key: Key| (key.saturating_sub(base) >> shift).min(last_bucket) as usize;
+        for (slot, &key) in slots.iter_mut().zip(keys) {
+            *slot = first_rung[bucket(key)];
+        }
+        for (slot, &key) in slots.iter_mut().zip(keys) {
+            let mut rung = *slot as usize;
             let next: &[Key; LOOK_AHEAD] = rungs[rung..rung + LOOK_AHEAD].try_into().expect("it is that long");
             let passed: usize = next.iter().map(|&other| usize::from(other < key)).sum();
             rung += passed;
             if passed == LOOK_AHEAD {
-                rung += rungs[rung..first_rung[bucket + 1] as usize].partition_point(|&other| other < key);
+                rung += rungs[rung..first_rung[bucket(key) + 1] as usize].partition_point(|&other| other < key);
             }
             *slot = (2 * rung + usize::from(rungs[rung] == key)) as u32;
         }
@@ -152,6 +175,7 @@ impl Ladder {
         })
     }
 
+    #[inline(never)]
     pub fn areas(&self) -> Areas {
         let (mut misordered, mut steps, mut trapezoids, mut last) = (0.0, 0.0, 0.0, Cut::default());
         for cut in self.cuts() {
@@ -172,15 +196,30 @@ impl Ladder {
     }
 }
 
-/// Counts one column of a tile. `weight` is given a row's place in it.
-#[inline(always)]
-fn add_column(ladder: &mut Ladder, tile: &Span, width: usize, class: usize, weight: impl Fn(usize) -> f64) {
-    let slots = &mut [0; TILE_ROWS][..tile.truth.len()];
-    ladder.find_slots(&tile.scores[class..], width, slots);
-    let negatives = ladder.negatives.as_mut_slice();
-    for (row, (&slot, &truth)) in slots.iter().zip(tile.truth).enumerate() {
-        // Adding nothing for a positive is cheaper than a branch around it.
-        negatives[slot as usize] += weight(row) * f64::from(usize::from(truth) != class);
+/// The rows of one tile that are not of one class.
+struct Negatives {
+    length: usize,
+    keys: [Key; TILE_ROWS],
+    rows: [u16; TILE_ROWS],
+    slots: [u32; TILE_ROWS],
+}
+
+impl Negatives {
+    const NONE: Self = Self { length: 0, keys: [0; TILE_ROWS], rows: [0; TILE_ROWS], slots: [0; TILE_ROWS] };
+
+    /// Takes those whose keys reach `least`, and returns how many do not.
+    #[inline(never)]
+    fn gather(&mut self, tile: &Span, class: usize, least: Key) -> usize {
+        let (width, mut kept, mut all) = (tile.scores.len() / tile.truth.len(), 0, 0);
+        for (row, &truth) in tile.truth.iter().enumerate() {
+            let (key, is_negative) = (tile.scores[row * width + class].to_bits(), usize::from(truth) != class);
+            // Writing every row, and moving on only from those that are kept, needs no branch.
+            (self.keys[kept % TILE_ROWS], self.rows[kept % TILE_ROWS]) = (key, row as u16);
+            kept += usize::from(is_negative & (key >= least));
+            all += usize::from(is_negative);
+        }
+        self.length = kept;
+        all - kept
     }
 }
 
@@ -219,7 +258,8 @@ fn for_each_tile(sample: &Sample, mut visit: impl FnMut(&Span)) {
 /// The classes are taken a few at a time, so that their ladders stay in the cache and then make room for the next.
 #[inline(never)]
 fn read_ladders<T>(sample: &Sample, scales: Option<&[f64]>, read: impl Fn(&Ladder) -> T) -> Vec<T> {
-    const RUNGS_AT_ONCE: usize = 100_000;
+    const RUNGS_AT_ONCE: usize = 300_000;
+    let mut negatives = Negatives::NONE;
     let mut sizes = vec![0; sample.width];
     sample.spans.iter().flat_map(|span| span.truth).for_each(|&truth| sizes[usize::from(truth)] += 1);
     let mut positives: Vec<Positives> = sizes.iter().map(|&size| Positives::new(sample, size)).collect();
@@ -234,12 +274,7 @@ fn read_ladders<T>(sample: &Sample, scales: Option<&[f64]>, read: impl Fn(&Ladde
         }
         for_each_tile(sample, |tile| {
             for (class, ladder) in &mut ladders {
-                match (scales, tile.weights) {
-                    (None, None) => add_column(ladder, tile, sample.width, *class, |_| 1.0),
-                    _ => add_column(ladder, tile, sample.width, *class, |row| {
-                        tile.weight(row) * scales.map_or(1.0, |scales| scales[usize::from(tile.truth[row])])
-                    }),
-                }
+                ladder.count(tile, *class, scales, &mut negatives);
             }
         });
         results.extend(ladders.drain(..).map(|(_, ladder)| read(&ladder)));
@@ -257,9 +292,10 @@ pub fn by_class<T>(sample: &Sample, read: impl Fn(&Ladder) -> T) -> Vec<T> {
 pub fn pooled(sample: &Sample) -> Ladder {
     let mut positives = Positives::new(sample, sample.row_count());
     sample.for_each(|row| positives.push(row.scores[row.truth], row.weight));
+    let mut negatives = Negatives::NONE;
     let mut ladder = Ladder::new(positives);
     for_each_tile(sample, |tile| {
-        (0..sample.width).for_each(|class| add_column(&mut ladder, tile, sample.width, class, |row| tile.weight(row)));
+        (0..sample.width).for_each(|class| ladder.count(tile, class, None, &mut negatives));
     });
     ladder
 }

@@ -62,6 +62,7 @@ impl Rows {
         groups
     }
 
+    #[inline(never)]
     fn split_once(&self, codes: &[u16]) -> Vec<Self> {
         let (mut groups, mut group_of) = (Vec::<Self>::new(), HashMap::new());
         for run in self.runs() {

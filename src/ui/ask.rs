@@ -46,7 +46,8 @@ impl<Q: Query> Asked<Q> {
     ) -> Self {
         let asked = Self { wanted: Memo::new(move |_| Some((query()?, lens.get()))), answer: RwSignal::new(None) };
         let (is_busy, refusal) = (RwSignal::new(false), App::get().refusal);
-        Effect::new(move || {
+        // This kind of effect first runs at once, so the worker is busy while the view is being built.
+        let asking = RenderEffect::new(move |_| {
             let (Some((query, lens)), true, false) = (asked.wanted.get(), asked.is_pending(), is_busy.get()) else {
                 return;
             };
@@ -63,6 +64,7 @@ impl<Q: Query> Asked<Q> {
                 }
             });
         });
+        StoredValue::new(asking);
         asked
     }
 

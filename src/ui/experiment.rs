@@ -83,7 +83,7 @@ macro_rules! field {
 #[component]
 pub fn ExperimentForm(state: State) -> impl IntoView {
     let (app, experiment) = (App::get(), state.0);
-    spawn_local(page::prepare_converter());
+    spawn_local(page::prepare_to_run());
     let dataset = Memo::new(move |_| experiment.read().dataset().ok());
     let problem = Memo::new(move |_| experiment.read().prepare().err());
     let run = move |_| {

@@ -1,10 +1,11 @@
 //! Browsers compile each WebAssembly function the first time that it runs, which would add a tenth of a second to the
 //! first file. So a made-up one is shown first, off the page, while the user is still choosing theirs.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use super::{
     app::{App, Job, Loaded, View},
@@ -19,13 +20,25 @@ pub async fn run() -> Option<()> {
     let job = Job::of(vec![(String::new(), browser::blob(file.as_bytes(), "text/csv"))]);
     let (session, opened) = Session::open(&job.files, &job.options, |_| ()).await.ok()?;
     let loaded = Loaded { job, session, opened: Arc::new(opened) };
-    let stage = leptos::mount::mount_to(document().create_element("div").ok()?.unchecked_into(), move || {
+    let stage: HtmlElement = document().create_element("div").ok()?.unchecked_into();
+    let (finished, finish) = futures::channel::oneshot::channel();
+    let mounted = leptos::mount::mount_to(stage.clone(), move || {
         let app = App::provide();
         app.fragment.set(View::Overview.fragment());
         // An app that is busy with a file sets no marks.
         app.progress.set(Some(Default::default()));
+        let mut finished = Some(finished);
+        Effect::new(move |_| {
+            let is_complete = app.results.get().is_some_and(|results| results.has_shown_overview.get());
+            finished.take_if(|_| is_complete).map(|finished| finished.send(()))
+        });
         view! { <Workspace loaded /> }
     });
-    set_timeout(move || drop(stage), Duration::from_millis(400));
+    finish.await.ok()?;
+    // Laying it out loads the fonts. It leaves again before anything can see it.
+    document().body()?.append_child(&stage).ok()?;
+    stage.offset_height();
+    stage.remove();
+    drop(mounted);
     Some(())
 }

@@ -11,7 +11,7 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope, Event, MessageEvent, Url, Worker
 
 use crate::input::Refusal;
 
-/// A value, with the blobs and buffers that travel beside it. Buffers are moved, not copied.
+/// A value, with the blobs and typed arrays that travel beside it. Arrays are moved, not copied.
 pub struct Parcel {
     bytes: Vec<u8>,
     pub attachments: Vec<JsValue>,
@@ -26,19 +26,35 @@ impl Parcel {
         postcard::from_bytes(&self.bytes).expect("both ends come from one build")
     }
 
+    /// A blob and what there is to say about it, or why there is none.
+    pub fn of_blob<T: Serialize>(made: Result<(Blob, T), Refusal>) -> Self {
+        let attachments = made.iter().map(|(blob, _)| blob.into()).collect();
+        Self::new(&made.map(|(_, value)| value), attachments)
+    }
+
+    pub fn into_blob<T: DeserializeOwned>(mut self) -> Result<(Blob, T), Refusal> {
+        let value = self.value::<Result<T, Refusal>>()?;
+        Ok((self.attachments.pop().ok_or_else(stopped)?.unchecked_into(), value))
+    }
+
     /// The message, and the list of what to move with it.
     fn pack(self, id: u32) -> (Array, Array) {
-        let parts =
-            [JsValue::from(id), Uint8Array::from(&self.bytes[..]).buffer().into()].into_iter().chain(self.attachments);
+        let parts = [JsValue::from(id), Uint8Array::from(&self.bytes[..]).into()].into_iter().chain(self.attachments);
         let message: Array = parts.collect();
-        let moved = message.iter().filter(JsValue::is_instance_of::<ArrayBuffer>).collect();
+        let moved = message
+            .iter()
+            .filter(ArrayBuffer::is_view)
+            .map(|array| array.unchecked_into::<Uint8Array>().buffer())
+            .collect();
         (message, moved)
     }
 
     fn unpack(event: &MessageEvent) -> (u32, Self) {
         let message: Array = event.data().unchecked_into();
-        let parcel =
-            Self { bytes: Uint8Array::new(&message.get(1)).to_vec(), attachments: message.iter().skip(2).collect() };
+        let parcel = Self {
+            bytes: message.get(1).unchecked_into::<Uint8Array>().to_vec(),
+            attachments: message.iter().skip(2).collect(),
+        };
         (message.get(0).as_f64().unwrap_or_default() as u32, parcel)
     }
 }
@@ -51,18 +67,14 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn to_js(&self) -> JsValue {
+    fn to_js(&self) -> JsValue {
         Array::of2(&self.script, &self.module).into()
-    }
-
-    pub fn from_js(pair: &JsValue) -> Self {
-        let pair: &Array = pair.unchecked_ref();
-        Self { script: pair.get(0).unchecked_into(), module: pair.get(1) }
     }
 
     /// The program that this worker runs, which its script keeps from its first message.
     pub fn own() -> Self {
-        Self::from_js(&js_sys::Reflect::get(&js_sys::global(), &"program".into()).unwrap_throw())
+        let pair: Array = js_sys::Reflect::get(&js_sys::global(), &"program".into()).unwrap_throw().unchecked_into();
+        Self { script: pair.get(0).unchecked_into(), module: pair.get(1) }
     }
 }
 
@@ -125,6 +137,7 @@ impl Link {
         Ok(Self { worker, script_url, calls, _on_message: on_message, _on_error: on_error })
     }
 
+    #[cfg(feature = "page")]
     pub fn on_progress(&self, listener: impl Fn(f64) + 'static) {
         self.calls.borrow_mut().on_progress = Some(Rc::new(listener));
     }

@@ -1,6 +1,9 @@
 //! The page's side: fetching the workers' programs, and the session that stands for one opened file.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use futures::future::{FutureExt, LocalBoxFuture, Shared};
 use js_sys::{Array, WebAssembly};
@@ -9,14 +12,18 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, Response};
 
 use super::{
-    link::{Link, Parcel, Program, stopped},
-    protocol::{Conversion, Converted, Download, Opened, Opening, Query, Request},
+    link::{Link, Parcel, Program},
+    protocol::{Download, Opened, Query, Request},
 };
 use crate::{
     analysis::Lens,
     experiment::Experiment,
-    input::{Options, Refusal},
+    input::{Options, Refusal, Remedy},
 };
+
+const WORKER: &str = "worker";
+/// The same with the `tables` feature, and much larger.
+const FULL_WORKER: &str = "full_worker";
 
 /// Follows wasm-bindgen's glue in a worker's script. A failure inside a promise must reach the worker's owner too.
 const START: &str = "\nonunhandledrejection = event => { throw event.reason; };\
@@ -66,31 +73,32 @@ async fn program(name: &'static str) -> Result<Program, Refusal> {
     loading.await.inspect_err(|_| _ = PROGRAMS.with_borrow_mut(|programs| programs.remove(name)))
 }
 
-thread_local!(static SPARE: RefCell<Option<Link>> = const { RefCell::new(None) });
+thread_local! {
+    static SPARE: RefCell<Option<Link>> = const { RefCell::new(None) };
+    static HAS_WARMED_UP: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Starts the workers for the next file, so that it does not wait for them.
 pub async fn prepare() {
-    if let Ok(program) = program("worker").await
+    if let Ok(program) = program(WORKER).await
         && SPARE.with_borrow(Option::is_none)
         && let Ok(link) = Link::start(&program)
     {
-        drop(link.call(Parcel::new(&Request::Prepare, Vec::new())));
+        drop(link.call(Parcel::new(&Request::Prepare { warms_up: !HAS_WARMED_UP.replace(true) }, Vec::new())));
         SPARE.set(Some(link));
     }
 }
 
-/// Fetches the converter ahead of an experiment.
-pub async fn prepare_converter() {
-    let _ = program("converter").await;
+/// Fetches the full worker ahead of an experiment.
+pub async fn prepare_to_run() {
+    let _ = program(FULL_WORKER).await;
 }
 
 /// The predictions file that an experiment writes, and its notices. Dropping the future ends the run.
 pub async fn run(experiment: Experiment, on_progress: impl Fn(f64) + 'static) -> Result<(Blob, Vec<String>), Refusal> {
-    let link = Link::start(&program("converter").await?)?;
+    let link = Link::start(&program(FULL_WORKER).await?)?;
     link.on_progress(on_progress);
-    let mut reply = link.call(Parcel::new(&Conversion::Run(experiment), Vec::new())).await?;
-    let notices = reply.value::<Converted>()?;
-    Ok((reply.attachments.pop().ok_or_else(stopped)?.unchecked_into(), notices))
+    link.call(Parcel::new(&Request::Run(Box::new(experiment)), Vec::new())).await?.into_blob()
 }
 
 /// The worker that owns one opened file.
@@ -101,22 +109,24 @@ impl Session {
     pub async fn open(
         files: &[(String, Blob)],
         options: &Options,
-        on_progress: impl Fn(f64) + 'static,
+        on_progress: impl Fn(f64) + Copy + 'static,
     ) -> Result<(Rc<Self>, Opened), Refusal> {
-        let link = match SPARE.take() {
-            Some(spare) => spare,
-            None => Link::start(&program("worker").await?)?,
-        };
-        link.on_progress(on_progress);
         let request =
             Request::Open { names: files.iter().map(|(name, _)| name.clone()).collect(), options: options.clone() };
-        let mut attachments: Vec<JsValue> = files.iter().map(|(_, blob)| blob.into()).collect();
-        loop {
-            match link.call(Parcel::new(&request, attachments.clone())).await?.value() {
-                Opening::Opened(opened) => return Ok((Rc::new(Self(link)), *opened)),
-                Opening::Refused(refusal) => return Err(refusal),
-                Opening::NeedsConverter => attachments.push(program("converter").await?.to_js()),
+        let open_with = async |link: Link| {
+            link.on_progress(on_progress);
+            let reply = link.call(Parcel::new(&request, files.iter().map(|(_, blob)| blob.into()).collect())).await?;
+            Ok::<_, Refusal>((Rc::new(Self(link)), reply.value::<Result<Opened, Refusal>>()?))
+        };
+        let link = match SPARE.take() {
+            Some(spare) => spare,
+            None => Link::start(&program(WORKER).await?)?,
+        };
+        match open_with(link).await {
+            Err(Refusal { remedy: Remedy::UseTables, .. }) => {
+                open_with(Link::start(&program(FULL_WORKER).await?)?).await
             }
+            outcome => outcome,
         }
     }
 
@@ -127,10 +137,8 @@ impl Session {
     }
 
     pub fn download(&self, lens: Lens, what: Download) -> impl Future<Output = Result<Blob, Refusal>> + use<> {
-        self.0.call(Parcel::new(&Request::Download { lens, what }, Vec::new())).map(|reply| {
-            let mut reply = reply?;
-            reply.value::<Result<(), Refusal>>()?;
-            Ok(reply.attachments.pop().ok_or_else(stopped)?.unchecked_into())
-        })
+        self.0
+            .call(Parcel::new(&Request::Download { lens, what }, Vec::new()))
+            .map(|reply| reply?.into_blob().map(|(blob, ())| blob))
     }
 }

@@ -14,6 +14,7 @@ use crate::{
     experiment::Experiment,
     input::{
         Notice, Options, Refusal, Sheet,
+        containers::Container,
         scan::{Extent, Plan},
     },
     metrics::{ClassId, Convention, Evidence, Figure, Measurements, Need, calibration::Bin, intervals::Interval},
@@ -21,14 +22,18 @@ use crate::{
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Start the readers, ahead of a file.
-    Prepare,
-    /// Attached: a blob for each name, then the converter's program if the page has it.
+    /// Start the readers, ahead of a file. Workers share their compiled code, so only the first need warm up.
+    Prepare {
+        warms_up: bool,
+    },
+    /// Attached: a blob for each name.
     Open {
         names: Vec<String>,
         options: Options,
     },
-    /// For a reader. Attached: the blob.
+    /// For a reader. Attached: the blob, as is the answer.
+    Unpack(Container),
+    /// For a reader. Attached: the blob, then arrays to use for the answer.
     Scan {
         plan: Plan,
         extent: Extent,
@@ -42,25 +47,8 @@ pub enum Request {
         lens: Lens,
         what: Download,
     },
-}
-
-/// For the converter, which answers with a blob of text.
-#[derive(Serialize, Deserialize)]
-pub enum Conversion {
-    /// Attached: the blob.
-    Unpack(crate::input::containers::Container),
-    Run(Experiment),
-}
-
-/// Notices about a conversion.
-pub type Converted = Result<Vec<String>, Refusal>;
-
-#[derive(Serialize, Deserialize)]
-pub enum Opening {
-    Opened(Box<Opened>),
-    Refused(Refusal),
-    /// Ask again with the converter attached.
-    NeedsConverter,
+    /// For the full worker. Answered with a blob of predictions, and notices.
+    Run(Box<Experiment>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -47,9 +47,9 @@ fn open_each_sample_and_fetch_nothing_until_it_is_needed() {
     page.open_sample("A 45-row iris");
     page.see(".averaging", "Recall 0.933 0.933 0.933");
     page.see(".headline", "0.817 to 0.986");
-    assert!(!has_fetched("tickets") && !has_fetched("converter"));
+    assert!(!has_fetched("tickets") && !has_fetched("full_worker"));
     page.open("tests/cases/forms/trees.xlsx");
-    assert!(has_fetched("converter"));
+    assert!(has_fetched("full_worker"));
 
     page.visit(&page.site.url);
     page.open_sample("Imbalanced");

@@ -4,6 +4,7 @@
 
 mod candidates;
 mod charts;
+mod containers;
 mod experiments;
 mod explanations;
 mod exports;

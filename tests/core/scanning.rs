@@ -2,28 +2,17 @@
 
 use classlens::{
     analysis::Analysis,
-    input::{self, Column, Memory, Options, Role, load, scan::probability},
+    input::{self, Column, Options, Role, scan::probability},
     metrics::Convention,
 };
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::support::{file, seeded};
+use crate::support::{file, read_cut, rows_again, seeded};
 
 fn usual(text: &str) -> Option<f64> {
-    let mut window = [b'7'; 40];
-    window[..text.len()].copy_from_slice(text.as_bytes());
-    probability::usual(&window, text.len(), b'.')
-}
-
-fn read_cut(
-    bytes: &[u8],
-    options: &Options,
-    piece_bytes: u64,
-    feed_bytes: usize,
-) -> Result<input::Reading<Memory>, String> {
-    let files = [(String::new(), Memory::new(bytes).cut_into(piece_bytes, feed_bytes))];
-    futures::executor::block_on(load(&files, options)).map_err(|refusal| refusal.message)
+    let surrounded = format!("{0}{text}{0}", "7".repeat(40));
+    probability::usual(surrounded.as_bytes(), 40..40 + text.len(), b'.')
 }
 
 /// Notes that look like the ends of rows, and labels that straddle the 16 bytes of the fast path.
@@ -59,6 +48,11 @@ proptest! {
 
     #[test]
     fn nothing_else_passes_for_a_number(text in "[0-9]\\.[0-9]{0,18}[-0-9eE:/. ]{1,5}") {
+        prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
+    }
+
+    #[test]
+    fn long_numbers_are_correctly_rounded(text in "(0\\.0{0,4}[0-9]{15,19}|[1-9]\\.[0-9]{14,17}(e-0[1-5])?)") {
         prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
     }
 
@@ -114,7 +108,7 @@ proptest! {
         let headers = ["truth", "prediction", "confidence", "note"].map(String::from).into();
         let options = Options { sheets: vec![input::Sheet { headers, columns, preview: Vec::new() }], ..Options::default() };
         let reading = read_cut(&bytes, &options, piece_bytes, feed_bytes).unwrap();
-        let (predictions, origin) = (&reading.predictions, &reading.texts[0].1);
+        let (predictions, (_, origin)) = (&reading.predictions, &reading.origins[0]);
         let records = csv::Reader::from_reader(&bytes[..]).into_records().map(Result::unwrap).collect_vec();
         prop_assert_eq!(predictions.truth.len(), records.len());
         let mut line = 2;
@@ -124,10 +118,7 @@ proptest! {
             prop_assert_eq!(predictions.scores.as_ref().unwrap().row(row).unwrap(), [record[2].parse::<f64>().unwrap()]);
             prop_assert_eq!(origin.number_of(row), line);
             line += 1 + record[3].replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;
-
-            let (block, range) = origin.block_of(row);
-            let cells = origin.cells(&bytes[range.start as usize..range.end as usize], [row - block.start]);
-            prop_assert_eq!(&cells[0], &record.iter().map(str::trim).collect_vec());
+            prop_assert_eq!(&rows_again(&reading, &[row])[0], &record.iter().map(str::trim).collect_vec());
         }
     }
 

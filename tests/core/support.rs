@@ -2,9 +2,10 @@ use std::{fs, path::Path};
 
 use classlens::{
     analysis::Analysis,
-    input::{self, Options},
+    input::{self, Memory, Options, Reading},
     metrics::Convention,
 };
+use futures::executor::block_on;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -23,6 +24,24 @@ pub fn recorded(name: &str) -> Value {
 
 pub fn analysis(bytes: impl Into<Vec<u8>>) -> Analysis {
     Analysis::new(input::read(bytes, &Options::default()).unwrap().predictions)
+}
+
+/// The reading when the file is cut into pieces and feeds of these sizes, or the refusal's message.
+pub fn read_cut(
+    bytes: &[u8],
+    options: &Options,
+    piece_bytes: u64,
+    feed_bytes: usize,
+) -> Result<Reading<Memory>, String> {
+    let files = [(String::new(), Memory::new(bytes).cut_into(piece_bytes, feed_bytes))];
+    block_on(input::load(&files, options)).map_err(|refusal| refusal.message)
+}
+
+/// The cells of these ascending rows, as the Rows view gets them.
+pub fn rows_again(reading: &Reading<Memory>, rows: &[usize]) -> Vec<Vec<String>> {
+    let ((source, origin), mut all) = (&reading.origins[0], Vec::new());
+    block_on(origin.for_each_row(source, rows, |_, cells| all.push(cells))).unwrap();
+    all
 }
 
 /// The report, or the refusal's message.

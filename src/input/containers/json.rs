@@ -34,6 +34,12 @@ pub fn begins(text: &[u8]) -> bool {
     matches!((marks.next(), marks.next()), (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b'[' | b']')))
 }
 
+/// Whether the first line could be a whole record. That of a document printed over many lines is not.
+pub fn may_be_lines(start: &[u8]) -> bool {
+    let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    line.starts_with(b"{") && (line.trim_ascii_end().ends_with(b"}") || line.len() == start.len())
+}
+
 #[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
@@ -170,7 +176,7 @@ fn push_records(json: &str, rows: &mut Rows) -> Result<(), AnyError> {
 /// Python writes a missing number as a bare `NaN`, which is not JSON. `null` means the same.
 fn without_nan(json: &str) -> Cow<'_, str> {
     let spellings = [": NaN", ":NaN", "[NaN", ", NaN,", ", NaN]"];
-    if !json.contains("NaN") {
+    if memchr::memmem::find(json.as_bytes(), b"NaN").is_none() {
         return Cow::Borrowed(json);
     }
     // Twice, since neighbours in a list share a comma.
@@ -179,18 +185,19 @@ fn without_nan(json: &str) -> Cow<'_, str> {
     )
 }
 
-fn convert(mut json: impl Read, mut text: impl Write) -> Result<(), AnyError> {
-    let mut bytes = Vec::new();
-    json.read_to_end(&mut bytes)?;
-    // Blanking remarks keeps the line numbers in the parser's messages.
-    bytes.split_mut(|&byte| byte == b'\n').filter(|line| is_remark(line)).for_each(|line| line.fill(b' '));
-    let (json, ..) = text::encoding_of(bytes.split(|&byte| byte == b'"')).decode(&bytes);
+/// Writes the records that `push` gives, which it does twice if a key first appears after the first record.
+fn write_rows(
+    json: &str,
+    push: fn(&str, &mut Rows) -> Result<(), AnyError>,
+    mut text: impl Write,
+) -> Result<(), AnyError> {
     let json = without_nan(json.trim_end_matches(['\0', '\x1a']));
-    let mut rows = Rows { headers: IndexSet::default(), writer: csv_writer(Vec::new()), is_ragged: false, count: 0 };
-    push_records(&json, &mut rows)?;
+    let writer = || csv_writer(Vec::with_capacity(json.len()));
+    let mut rows = Rows { headers: IndexSet::default(), writer: writer(), is_ragged: false, count: 0 };
+    push(&json, &mut rows)?;
     if rows.is_ragged {
-        rows.writer = csv_writer(Vec::new());
-        push_records(&json, &mut rows)?;
+        rows.writer = writer();
+        push(&json, &mut rows)?;
     }
     if rows.count > 0 {
         let mut header = csv_writer(&mut text);
@@ -200,6 +207,24 @@ fn convert(mut json: impl Read, mut text: impl Write) -> Result<(), AnyError> {
     Ok(text.write_all(&rows.writer.into_inner()?)?)
 }
 
+fn convert(mut json: impl Read, write: impl FnOnce(&mut [u8]) -> Result<(), AnyError>) -> Result<(), Refusal> {
+    let mut bytes = Vec::new();
+    let converted = json.read_to_end(&mut bytes).map_err(AnyError::from).and_then(|_| write(&mut bytes));
+    converted.map_err(|error| Refusal::unreadable("JSON", error))
+}
+
 pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
-    convert(json, text).map_err(|error| Refusal::unreadable("JSON", error))
+    convert(json, |bytes| {
+        // Blanking remarks keeps the line numbers in the parser's messages.
+        bytes.split_mut(|&byte| byte == b'\n').filter(|line| is_remark(line)).for_each(|line| line.fill(b' '));
+        let (json, ..) = text::encoding_of(bytes.split(|&byte| byte == b'"')).decode(bytes);
+        write_rows(&json, push_records, text)
+    })
+}
+
+pub fn lines_to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
+    let push_lines = |json: &str, rows: &mut Rows| {
+        serde_json::Deserializer::from_str(json).into_iter().try_for_each(|record| rows.push(record?))
+    };
+    convert(json, |bytes| write_rows(str::from_utf8(bytes)?, push_lines, text))
 }

@@ -1,19 +1,23 @@
-//! Everything that is not plain delimited text, and how it becomes that.
+//! Everything that is not plain delimited text, and how it becomes that. Only Parquet does not.
 
 mod aligned;
 mod arff;
 mod json;
 #[cfg(feature = "tables")]
 mod parquet;
+mod parts;
 #[cfg(feature = "tables")]
 mod xlsx;
 
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 
+#[cfg(feature = "tables")]
+pub use self::parquet::Parquet;
 pub(super) use aligned::is_aligned;
+pub(super) use parts::in_parts;
 use serde::{Deserialize, Serialize};
 
-use super::{Numbering, Refusal, limits};
+use super::{Numbering, Refusal, Remedy, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Container {
@@ -21,6 +25,8 @@ pub enum Container {
     Utf16,
     Aligned,
     Json,
+    /// Part of a JSON file: nothing but records, in UTF-8.
+    JsonLines,
     Arff,
     Xlsx,
     Parquet,
@@ -79,19 +85,13 @@ impl Container {
         match self {
             Self::Gzip | Self::Utf16 | Self::Aligned | Self::Arff => Numbering::Lines,
             Self::Xlsx => Numbering::SheetRows,
-            Self::Json | Self::Parquet => Numbering::Records,
+            Self::Json | Self::JsonLines | Self::Parquet => Numbering::Records,
         }
     }
 
-    /// Whether it takes the `tables` feature, which the page downloads only when it is needed.
-    pub fn is_table(self) -> bool {
-        matches!(self, Self::Xlsx | Self::Parquet)
-    }
-
     /// Writes the contents: delimited text, or for gzip and UTF-16 whatever was inside.
-    pub fn unpack(self, packed: impl Read + Seek, contents: impl Write) -> Result<(), Refusal> {
+    pub fn unpack(self, packed: impl BufRead + Seek, contents: impl Write) -> Result<(), Refusal> {
         let mut guard = Guard { inner: contents, bytes: 0, lines: 0, line_bytes: 0, exceeded: None };
-        let packed = BufReader::with_capacity(1 << 20, packed);
         let copy = |format: &str, reader: &mut dyn Read, guard: &mut Guard<_>| {
             let copied = io::copy(&mut BufReader::with_capacity(1 << 18, reader), guard);
             copied.map(drop).map_err(|error| Refusal::unreadable(format, error))
@@ -101,16 +101,15 @@ impl Container {
             Self::Utf16 => copy("UTF-16", &mut encoding_rs_io::DecodeReaderBytes::new(packed), &mut guard),
             Self::Aligned => aligned::to_tabs(packed, &mut guard).map_err(|error| Refusal::unreadable("text", error)),
             Self::Json => json::to_csv(packed, &mut guard),
+            Self::JsonLines => json::lines_to_csv(packed, &mut guard),
             Self::Arff => arff::to_csv(packed, &mut guard).map_err(|error| Refusal::unreadable("ARFF", error)),
+            // The library panics on some damaged files. In a browser that ends only the file's workers.
             #[cfg(feature = "tables")]
-            Self::Xlsx => surviving(|| xlsx::to_csv(packed, &mut guard))
+            Self::Xlsx => std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| xlsx::to_csv(packed, &mut guard)))
+                .unwrap_or_else(|_| Err("it is damaged".into()))
                 .map_err(|error| Refusal::unreadable("xlsx or zip", error)),
-            #[cfg(feature = "tables")]
-            Self::Parquet => {
-                surviving(|| parquet::to_csv(packed, &mut guard)).map_err(|error| Refusal::unreadable("Parquet", error))
-            }
-            #[cfg(not(feature = "tables"))]
-            Self::Xlsx | Self::Parquet => Err(Refusal::new("Reading xlsx and Parquet needs the `tables` feature.")),
+            // With that feature, Parquet is scanned as it is and never comes here.
+            _ => Err(Refusal::with(Remedy::UseTables, "Reading xlsx and Parquet needs the `tables` feature.")),
         };
         guard.exceeded.map_or(result, Err)
     }
@@ -118,14 +117,8 @@ impl Container {
 
 type AnyError = Box<dyn std::error::Error>;
 
-/// The table libraries panic on some damaged files. In a browser that ends only the converter's worker.
-#[cfg(feature = "tables")]
-fn surviving(read: impl FnOnce() -> Result<(), AnyError>) -> Result<(), AnyError> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).unwrap_or_else(|_| Err("it is damaged".into()))
-}
-
 /// Rows of any length, so that empty ones can keep a file's line numbers.
-fn csv_writer<W: Write>(text: W) -> csv::Writer<W> {
+pub(super) fn csv_writer<W: Write>(text: W) -> csv::Writer<W> {
     csv::WriterBuilder::new().flexible(true).buffer_capacity(1 << 18).from_writer(text)
 }
 

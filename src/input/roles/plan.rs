@@ -12,7 +12,7 @@ use crate::{
         Refusal, Remedy,
         head::Head,
         limits,
-        scan::{Action, Plan, Scale},
+        scan::{Action, Format, Plan, Scale},
     },
     wording::{list, quoted},
 };
@@ -48,7 +48,7 @@ fn objection(sheet: &Sheet) -> Option<String> {
     })
 }
 
-pub fn plan(head: &Head, sheet: &Sheet, file_bytes: u64) -> Result<Plan, Refusal> {
+pub fn plan(head: &Head, sheet: &Sheet, format: Format, file_bytes: u64) -> Result<Plan, Refusal> {
     if let Some(objection) = objection(sheet) {
         return Err(Refusal::with(Remedy::ChooseColumns, objection));
     }
@@ -84,6 +84,7 @@ pub fn plan(head: &Head, sheet: &Sheet, file_bytes: u64) -> Result<Plan, Refusal
         Role::Feature | Role::Undecided => slots.next().map_or(Action::Skip, Action::Spare),
     });
     Ok(Plan {
+        format,
         dialect: head.dialect,
         actions: actions.collect(),
         score_width,

@@ -7,6 +7,7 @@ use wide::u8x16;
 
 use super::{
     Action, Plan, Scale,
+    dictionary::Dictionary,
     fields::{Lines, Stop},
     probability,
     record::{RowReader, row_id, score_at},
@@ -133,6 +134,13 @@ impl Batch {
         self.width = width;
     }
 
+    /// Leaves out the rows from the first whose start passes the test.
+    #[inline(never)]
+    pub fn end_before(&mut self, test: impl Fn(usize) -> bool) {
+        let (ends, width) = (self.ends.as_slice(), self.width);
+        self.rows = (0..self.rows).find(|row| test(ends[row * width].wrapping_add(1) as usize)).unwrap_or(self.rows);
+    }
+
     /// The first byte of a row, or of what follows the last.
     #[inline(always)]
     pub fn start_of(&self, row: usize) -> usize {
@@ -192,15 +200,37 @@ impl Batch {
         if coder.is_dropped {
             return Ok(());
         }
-        let (ends, width, first) = (self.ends.as_slice(), self.width, coder.codes.len());
+        let first = coder.codes.len();
         coder.codes.resize(first + self.rows, 0);
-        for (row, code) in coder.codes[first..].iter_mut().enumerate() {
-            let (at, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, row * width + column);
+        let (mut row, codes) = (0, &mut coder.codes[first..]);
+        loop {
+            row = self.recall_codes::<IS_BARE>(&coder.dictionary, lines, column, codes, row);
+            let Some(code) = codes.get_mut(row) else { return Ok(()) };
+            let (at, start, end) = Self::cell::<IS_BARE>(&self.ends, lines.bytes, row * self.width + column);
             let found = coder.dictionary.code_of_raw(lines, start, end, || Some(lines.cell(at).ok()?.0));
             let Some(found) = found else { return Ok(coder.overflow(action)?) };
-            *code = found;
+            (*code, row) = (found, row + 1);
         }
-        Ok(())
+    }
+
+    /// Fills in codes from this row on, and returns the first row whose text the dictionary has not seen lately.
+    /// With no call inside it, the loop keeps all that it needs in registers.
+    #[inline(never)]
+    fn recall_codes<const IS_BARE: bool>(
+        &self,
+        dictionary: &Dictionary,
+        lines: Lines,
+        column: usize,
+        codes: &mut [u16],
+        first: usize,
+    ) -> usize {
+        let (ends, width) = (self.ends.as_slice(), self.width);
+        for (row, code) in codes.iter_mut().enumerate().skip(first) {
+            let (_, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, row * width + column);
+            let Some(recent) = dictionary.recent(lines, start, end) else { return row };
+            *code = recent;
+        }
+        codes.len()
     }
 
     #[inline(never)]
@@ -217,9 +247,9 @@ impl Batch {
             let ends = &ends[row * self.width..][..=self.width];
             for (score, &column) in scores.iter_mut().zip(&columns) {
                 let (at, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, column);
-                *score = match probability::usual(lines.window(start), end - start, mark) {
+                *score = match probability::usual(lines.bytes, start..end, mark) {
                     Some(value) if value <= most => value,
-                    _ => score_at(lines, plan, at)?,
+                    _ => score_at(lines, plan, at, start..end)?,
                 };
             }
         }

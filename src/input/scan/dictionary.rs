@@ -10,7 +10,7 @@ use super::fields::Lines;
 const CACHE_BITS: u32 = 10;
 
 /// For each length, the bits of a 16-byte window that belong to a text so long.
-const MASKS: [[u64; 2]; 16] = {
+static MASKS: [[u64; 2]; 16] = {
     let mut masks = [[0; 2]; 16];
     let mut length = 0;
     while length < 16 {
@@ -21,9 +21,19 @@ const MASKS: [[u64; 2]; 16] = {
     masks
 };
 
+/// A text of up to 15 bytes, packed with its length into two words, and its place in the cache.
+#[inline(always)]
+fn short_key(lines: Lines, start: usize, end: usize) -> Option<([u64; 2], usize)> {
+    let length = end - start;
+    let (mask, words) = (MASKS.get(length)?, lines.window::<16>(start).as_chunks::<8>().0);
+    let key = [u64::from_le_bytes(words[0]) & mask[0], u64::from_le_bytes(words[1]) & mask[1] | (length as u64) << 56];
+    let slot = (key[0] ^ key[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
+    Some((key, slot as usize))
+}
+
 pub struct Dictionary {
     values: IndexSet<Vec<u8>, FixedState>,
-    /// Short texts seen lately, each packed with its length into two words. It spares nearly every hash lookup.
+    /// Short texts seen lately. It spares nearly every hash lookup.
     cache: Box<[([u64; 2], u16); 1 << CACHE_BITS]>,
     capacity: usize,
 }
@@ -31,6 +41,14 @@ pub struct Dictionary {
 impl Dictionary {
     pub fn new(capacity: usize) -> Self {
         Self { values: IndexSet::default(), cache: Box::new([([u64::MAX; 2], 0); 1 << CACHE_BITS]), capacity }
+    }
+
+    /// The code of a short cell that was seen lately.
+    #[inline(always)]
+    pub fn recent(&self, lines: Lines, start: usize, end: usize) -> Option<u16> {
+        let (key, slot) = short_key(lines, start, end)?;
+        let (cached, code) = self.cache[slot];
+        ((cached[0] ^ key[0]) | (cached[1] ^ key[1]) == 0).then_some(code)
     }
 
     /// `None` when the dictionary is full.
@@ -50,28 +68,18 @@ impl Dictionary {
         end: usize,
         text: impl Fn() -> Option<Cow<'a, [u8]>>,
     ) -> Option<u16> {
-        let length = end - start;
-        // A doubled quote means one in a quoted cell and two in a bare one, so such cells take the long way.
-        let is_plain = |raw: &[u8]| !raw.contains(&b'"');
-        if length >= 16 {
-            let raw = &lines.bytes[start..end];
-            return if is_plain(raw) { self.code(raw) } else { self.code(&text()?) };
-        }
-        let (words, mask) = (lines.window::<16>(start).as_chunks::<8>().0, MASKS[length]);
-        let key =
-            [u64::from_le_bytes(words[0]) & mask[0], u64::from_le_bytes(words[1]) & mask[1] | (length as u64) << 56];
-        let slot =
-            ((key[0] ^ key[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
-        let (cached, code) = self.cache[slot];
-        if (cached[0] ^ key[0]) | (cached[1] ^ key[1]) == 0 {
+        if let Some(code) = self.recent(lines, start, end) {
             return Some(code);
         }
         let raw = &lines.bytes[start..end];
-        if !is_plain(raw) {
+        // A doubled quote means one in a quoted cell and two in a bare one, so such cells take the long way.
+        if memchr::memchr(b'"', raw).is_some() {
             return self.code(&text()?);
         }
         let code = self.code(raw)?;
-        self.cache[slot] = (key, code);
+        if let Some((key, slot)) = short_key(lines, start, end) {
+            self.cache[slot] = (key, code);
+        }
         Some(code)
     }
 

@@ -7,6 +7,8 @@
 //! Nothing here does I/O: a [`PieceReader`] says which bytes it wants and is fed them.
 
 mod batch;
+#[cfg(feature = "tables")]
+mod columnar;
 mod dictionary;
 mod fault;
 mod fields;
@@ -17,8 +19,10 @@ pub mod probability;
 mod record;
 mod table;
 
+#[cfg(feature = "tables")]
+pub use columnar::{Cells, ColumnarPiece};
 pub use fault::{Fault, Problem};
 pub use fields::{Record, Records};
 pub use piece::{Anchor, Coded, Extent, Piece, PieceReader};
-pub use plan::{Action, Dialect, Plan, Scale};
+pub use plan::{Action, Dialect, Format, Plan, Scale};
 pub use table::Table;

@@ -227,8 +227,7 @@ impl<'a> PieceReader<'a> {
             if let Some(bytes) = pace.next_batch() {
                 let batch = &mut self.batch;
                 batch.find(lines, at, end.min(at + bytes), plan.actions.len());
-                let starts = (0..batch.rows).map(|row| batch.start_of(row));
-                batch.rows = starts.take_while(|&start| start < stop_at && filler_end(start).is_none()).count();
+                batch.end_before(|start| start >= stop_at || filler_end(start).is_some());
                 if batch.rows > 0 && batch.store(&mut reader).is_err() {
                     reader.discard();
                     batch.rows = 0;

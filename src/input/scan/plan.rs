@@ -31,8 +31,28 @@ pub enum Scale {
     Logit,
 }
 
+/// What is left to scan once every other container is off.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Format {
+    Delimited,
+    #[cfg(feature = "tables")]
+    Parquet(crate::input::containers::Parquet),
+}
+
+impl Format {
+    /// The first place from this one on where a piece may end.
+    pub fn cut_from(&self, offset: u64) -> u64 {
+        match self {
+            Self::Delimited => offset,
+            #[cfg(feature = "tables")]
+            Self::Parquet(parquet) => parquet.group_start_from(offset),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
+    pub format: Format,
     pub dialect: Dialect,
     pub actions: Vec<Action>,
     pub score_width: usize,

@@ -1,6 +1,6 @@
 //! One row of any kind into the columns of a piece, and what each cell's text means.
 
-use std::{borrow::Cow, hash::BuildHasher};
+use std::{borrow::Cow, hash::BuildHasher, ops::Range};
 
 use foldhash::fast::FixedState;
 
@@ -37,6 +37,7 @@ impl Coder {
     }
 
     /// Adds a later stretch of the same column, whose codes are its own.
+    #[inline(never)]
     pub fn append(&mut self, later: Option<Coded>) {
         let later = later.filter(|_| !self.is_dropped);
         let recoded = later.and_then(|later| {
@@ -75,6 +76,7 @@ pub struct RowReader<'a> {
 
 impl RowReader<'_> {
     /// Reads the row at `at`, and returns the position of its line break, or else the column at which it stopped.
+    #[inline(never)]
     pub fn read(&mut self, mut at: usize) -> Result<usize, (usize, Stop)> {
         let plan = self.plan;
         for (column, &action) in plan.actions.iter().enumerate() {
@@ -112,7 +114,7 @@ impl RowReader<'_> {
         Ok(end)
     }
 
-    fn store(&mut self, action: Action, cell: &[u8]) -> Result<(), Problem> {
+    pub fn store(&mut self, action: Action, cell: &[u8]) -> Result<(), Problem> {
         let text = || text_of(cell);
         let mark = self.plan.dialect.decimal_mark;
         match action {
@@ -209,31 +211,41 @@ impl RowReader<'_> {
     }
 }
 
+/// The score in the cell at `at`, whose text as it stands is at `bare`.
 #[inline(never)]
-pub fn score_at(lines: Lines, plan: &Plan, at: usize) -> Result<f64, Stop> {
+pub fn score_at(lines: Lines, plan: &Plan, at: usize, bare: Range<usize>) -> Result<f64, Stop> {
+    let plain = fast_float2::parse(&lines.bytes[bare]).ok().filter(|_| plan.dialect.decimal_mark == b'.');
+    if let Some(score) = plain.and_then(|number| probability(number, plan.scale)) {
+        return Ok(score);
+    }
     let (cell, _) = lines.cell(at)?;
     Ok(score(&text_of(&cell), plan.scale, plan.dialect.decimal_mark)?)
 }
 
-fn text_of(cell: &[u8]) -> Cow<'_, str> {
+pub fn text_of(cell: &[u8]) -> Cow<'_, str> {
     str::from_utf8(cell.trim_ascii()).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed)
 }
 
-fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem> {
+pub fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem> {
     let Some(number) = number::any(text, decimal_mark) else {
         let is_missing = number::is_missing(text.trim()) || matches!(text, "None" | "-");
         return if is_missing { Ok(f64::NAN) } else { Err(Problem::NotANumber(text.to_owned())) };
     };
+    // A percent sign has already done the dividing.
+    let scale = if scale == Scale::Percent && text.ends_with('%') { Scale::Probability } else { scale };
+    probability(number, scale).ok_or_else(|| Problem::NotAProbability(text.to_owned()))
+}
+
+/// What to store for a number on this scale, unless it is off the scale. Logits wait for the rest of their row.
+#[inline(always)]
+pub fn probability(number: f64, scale: Scale) -> Option<f64> {
     let probability = match scale {
-        Scale::Logit => return Ok(number),
-        Scale::Percent if !text.ends_with('%') => number / 100.0,
-        _ => number,
+        Scale::Logit => return Some(number).filter(|logit| logit.is_finite()),
+        Scale::Percent => number / 100.0,
+        Scale::Probability => number,
     };
-    if !(-OVERSHOOT..=1.0 + OVERSHOOT).contains(&probability) {
-        return Err(Problem::NotAProbability(text.to_owned()));
-    }
     // Adding zero turns −0 into 0, whose bits sort first.
-    Ok(probability.clamp(0.0, 1.0) + 0.0)
+    (-OVERSHOOT..=1.0 + OVERSHOOT).contains(&probability).then(|| probability.clamp(0.0, 1.0) + 0.0)
 }
 
 #[inline(always)]

@@ -53,6 +53,7 @@ impl Table {
     }
 
     /// A fault's line counts from the start of the file.
+    #[inline(never)]
     pub fn append(&mut self, piece: Piece) -> Result<(), Fault> {
         if let Some(fault) = piece.fault {
             return Err(Fault { line: self.line + fault.line, ..fault });

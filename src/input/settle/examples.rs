@@ -13,6 +13,7 @@ use crate::{
 /// Row ids as small numbers, or `None` if the file has none that tell anything.
 ///
 /// A small integer stays itself and other ids follow in order of value, so that files with the same ids agree.
+#[inline(never)]
 pub fn number(context: &mut Context, ids: Vec<u64>, truth: &[ClassId]) -> Option<Vec<u32>> {
     let sure = context.sheet.with_role(Role::RowId).next();
     let column = sure.or(context.sheet.with_role(Role::MaybeRowId).next())?;

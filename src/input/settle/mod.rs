@@ -119,7 +119,7 @@ pub fn settle(
     notices: Vec<Notice>,
 ) -> Result<Settled, Refusal> {
     if table.rows == 0 {
-        return Err(Refusal::new("The file has only a header and no rows. Save the predictions again."));
+        return Err(Refusal::no_rows());
     }
     let coded = table.take_coded();
     let texts = head.raw_headers.iter().chain(coded.iter().flat_map(|(_, column)| &column.values));
@@ -131,6 +131,7 @@ pub fn settle(
         headers: sheet.headers.clone(),
         row_count: table.rows,
         anchors: std::mem::take(&mut table.anchors),
+        format: plan.format.clone(),
         file_bytes: plan.file_bytes,
         delimiter: plan.dialect.delimiter,
         header_line: plan.header_line.clone(),

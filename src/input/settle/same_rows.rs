@@ -27,6 +27,7 @@ impl SameRows<'_> {
 
     /// Whether the column's values have the same mix of rows. Other parameters may repeat a value's rows any number
     /// of times, so only the proportions count.
+    #[inline(never)]
     pub fn has_even_mix(&self, column: &TextColumn) -> bool {
         let mut totals = vec![(0_u64, 0_u64); column.values.len()];
         let mut varies = false;
@@ -52,6 +53,7 @@ impl SameRows<'_> {
     }
 
     /// Whether every combination of these columns' values has the very same rows.
+    #[inline(never)]
     pub fn holds_for(&self, columns: &[&TextColumn]) -> bool {
         // With ids the order does not matter.
         let shift = if self.predictions.examples.is_some() { 0 } else { 7 };

@@ -1,20 +1,22 @@
 //! Blobs as files. What is written to one leaves the worker's own memory.
 
 use std::{
-    io::{self, Read, Seek, SeekFrom, Write},
+    io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom, Write},
     ops::Range,
 };
 
-use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsValue;
+use js_sys::{Array, ArrayBuffer, Uint8Array};
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, FileReaderSync};
+use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
 
 use crate::{
     input::{Refusal, containers::Container},
-    worker::link::report_progress,
+    worker::link::{report_progress, stopped},
 };
 
+/// Small enough to stay in the processor's cache between being copied in and being used.
+const CHUNK_BYTES: u64 = 256 << 10;
 const PART_BYTES: usize = 4 << 20;
 
 pub fn unreadable(_: JsValue) -> Refusal {
@@ -27,8 +29,44 @@ pub fn slice(blob: &Blob, bytes: Range<u64>) -> Result<Blob, Refusal> {
     blob.slice_with_f64_and_f64(bytes.start as f64, bytes.end as f64).map_err(unreadable)
 }
 
+/// Calls `take` with each chunk of these bytes in turn.
+///
+/// The chunks share one buffer, which takes half the time of a new one for each. Chromium leaves such a read waiting
+/// for ever if nothing holds its reader, or if it starts after the last byte; here neither can happen.
+pub async fn stream(blob: &Blob, bytes: Range<u64>, mut take: impl FnMut(&Uint8Array)) -> Result<(), Refusal> {
+    let mut left = bytes.end - bytes.start;
+    let stream = slice(blob, bytes)?.stream();
+    // Safari has only the usual reader, which ignores the buffer that it is offered.
+    let reader = ReadableStreamByobReader::new(&stream).unwrap_or_else(|_| stream.get_reader().unchecked_into());
+    let mut buffer = ArrayBuffer::new(left.min(CHUNK_BYTES) as u32);
+    while left > 0 {
+        let read = JsFuture::from(reader.read_with_array_buffer_view(&Uint8Array::new(&buffer))).await;
+        let read: ReadableStreamReadResult = read.map_err(unreadable)?.unchecked_into();
+        if read.get_done() == Some(true) {
+            return Err(unreadable(JsValue::NULL));
+        }
+        let chunk: Uint8Array = read.get_value().unchecked_into();
+        take(&chunk);
+        (left, buffer) = (left.saturating_sub(chunk.length().into()), chunk.buffer());
+    }
+    Ok(())
+}
+
 pub async fn read(blob: &Blob, bytes: Range<u64>) -> Result<Vec<u8>, Refusal> {
-    Ok(Uint8Array::new(&JsFuture::from(slice(blob, bytes)?.array_buffer()).await.map_err(unreadable)?).to_vec())
+    let mut all = Vec::new();
+    let room = usize::try_from(bytes.end - bytes.start).ok().and_then(|length| all.try_reserve_exact(length).ok());
+    room.ok_or_else(stopped)?;
+    let append = |chunk: &Uint8Array| {
+        let start = all.len();
+        all.resize(start + chunk.length() as usize, 0);
+        chunk.copy_to(&mut all[start..]);
+    };
+    stream(blob, bytes, append).await?;
+    Ok(all)
+}
+
+pub fn join(blobs: &Array) -> Blob {
+    Blob::new_with_blob_sequence(blobs).expect("blobs always join")
 }
 
 pub fn of_bytes(bytes: &[u8]) -> Blob {
@@ -82,7 +120,7 @@ impl Writer {
 
     pub fn finish(self) -> Blob {
         self.parts.push(&of_bytes(&self.pending));
-        Blob::new_with_blob_sequence(&self.parts).expect("blobs always join")
+        join(&self.parts)
     }
 }
 
@@ -97,8 +135,18 @@ impl Write for Writer {
     }
 }
 
-pub fn unpack(blob: &Blob, container: Container) -> Result<Blob, Refusal> {
+fn unpacked(packed: impl BufRead + Seek, container: Container) -> Result<Blob, Refusal> {
     let mut writer = Writer::default();
-    container.unpack(Reader { blob, position: 0 }, &mut writer)?;
+    container.unpack(packed, &mut writer)?;
     Ok(writer.finish())
+}
+
+/// Takes a blob of any size, a little at a time, and reports progress.
+pub fn unpack(blob: &Blob, container: Container) -> Result<Blob, Refusal> {
+    unpacked(BufReader::with_capacity(PART_BYTES, Reader { blob, position: 0 }), container)
+}
+
+/// Holds all of the blob, which is quicker.
+pub async fn unpack_part(blob: &Blob, container: Container) -> Result<Blob, Refusal> {
+    unpacked(Cursor::new(read(blob, 0..blob.size() as u64).await?), container)
 }

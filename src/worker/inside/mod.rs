@@ -1,8 +1,7 @@
 //! The workers' side.
 
 mod blobs;
-#[cfg(feature = "tables")]
-pub mod converter;
+mod lanes;
 pub mod owner;
 mod rows;
 mod source;

@@ -1,34 +1,34 @@
 //! The worker that owns a file's rows and answers the page. Its readers run this same program.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
-use futures::TryStreamExt;
-use wasm_bindgen::{JsCast, JsValue};
+use futures::future::LocalBoxFuture;
+use itertools::Itertools;
+use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::Blob;
 
-use super::{
-    blobs,
-    rows::Texts,
-    source::{self, BlobSource, Helpers},
-    warm_up,
-};
+use super::{blobs, lanes::Lanes, rows::Files, source::BlobSource, warm_up};
 use crate::{
     analysis::{Analysis, Lens, selection},
     input::{Options, Refusal, load},
     metrics::{Convention, Evidence, Figure, Measurements, intervals},
     worker::{
-        link::{Link, Parcel, Program, scope, serve},
-        protocol::{AnyQuery, Download, List, ListedRow, Opened, Opening, Query, Request, RowPage},
+        link::{Parcel, scope, serve},
+        protocol::{AnyQuery, Download, List, ListedRow, Opened, Query, Request, RowPage},
     },
 };
 
-/// Past this, more readers only wait for the one process that reads the disk.
-const MOST_THREADS: usize = 8;
+/// Ending a worker takes some time from both threads, so readers stay until the first results are out of the way.
+const READERS_LINGER_MS: i32 = 500;
 
 #[derive(Default)]
 struct Owner {
-    readers: RefCell<Option<Rc<Vec<Link>>>>,
-    opened: RefCell<Option<(Analysis, Rc<Texts>)>>,
+    lanes: RefCell<Option<Rc<Lanes>>>,
+    has_file: Cell<bool>,
+    opened: RefCell<Option<(Analysis, Rc<Files>)>>,
 }
 
 pub fn start() {
@@ -37,67 +37,74 @@ pub fn start() {
 }
 
 /// Packs a reply, which the compiler checks against the query's.
+#[inline(never)]
 fn reply<Q: Query>(query: Q, answer: impl FnOnce(Q) -> Q::Reply) -> Parcel {
     Parcel::new(&answer(query), Vec::new())
 }
 
 impl Owner {
-    async fn answer(self: Rc<Self>, request: Parcel) -> Parcel {
-        match request.value() {
-            Request::Prepare => {
-                warm_up::run(Rc::new(Helpers { readers: self.readers(), ..Helpers::default() })).await;
+    /// Each kind of request has a future of its own, so that the few that are polled often stay small.
+    fn answer(self: Rc<Self>, request: Parcel) -> LocalBoxFuture<'static, Parcel> {
+        let (request, attachments) = (request.value(), request.attachments);
+        let blob = |attachments: &[JsValue]| attachments[0].clone().unchecked_into();
+        match request {
+            Request::Prepare { warms_up } => Box::pin(async move {
+                let lanes = self.lanes();
+                if warms_up {
+                    warm_up::run(lanes, &self.has_file).await;
+                }
                 Parcel::new(&(), Vec::new())
-            }
+            }),
             Request::Open { names, options } => {
-                Parcel::new(&self.open(names, &options, &request.attachments).await, Vec::new())
+                Box::pin(async move { Parcel::new(&self.open(names, &options, &attachments).await, Vec::new()) })
             }
-            Request::Scan { plan, extent } => {
-                source::scan_for_owner(request.attachments[0].unchecked_ref(), &plan, &extent).await
-            }
-            Request::Ask { lens, query } => self.ask(lens, query).await,
+            Request::Unpack(container) => Box::pin(async move {
+                Parcel::of_blob(blobs::unpack_part(&blob(&attachments), container).await.map(|blob| (blob, ())))
+            }),
+            Request::Scan { plan, extent } => Box::pin(async move {
+                BlobSource::without_readers(blob(&attachments)).scan_for_owner(&plan, &extent, &attachments[1..]).await
+            }),
+            Request::Ask { lens, query } => Box::pin(async move { self.ask(lens, query).await }),
             Request::Download { lens, what } => {
-                let blob = self.download(lens, what).await;
-                let attachments = blob.iter().map(JsValue::from).collect();
-                Parcel::new(&blob.map(drop), attachments)
+                Box::pin(async move { Parcel::of_blob(self.download(lens, what).await.map(|blob| (blob, ()))) })
             }
+            #[cfg(feature = "tables")]
+            Request::Run(experiment) => Box::pin(async move {
+                let outcome = experiment.run(crate::worker::link::report_progress).map_err(Refusal::new);
+                Parcel::of_blob(outcome.map(|outcome| (blobs::of_bytes(&outcome.csv), outcome.notices)))
+            }),
+            #[cfg(not(feature = "tables"))]
+            Request::Run(_) => unreachable!("the page sends experiments to the full worker"),
         }
     }
 
-    fn readers(&self) -> Rc<Vec<Link>> {
-        let start = || {
-            let program = Program::own();
-            let threads = (scope().navigator().hardware_concurrency() as usize).min(MOST_THREADS);
-            Rc::new((1..threads).filter_map(|_| Link::start(&program).ok()).collect())
-        };
-        self.readers.borrow_mut().get_or_insert_with(start).clone()
+    fn lanes(&self) -> Rc<Lanes> {
+        self.lanes.borrow_mut().get_or_insert_with(|| Rc::new(Lanes::start())).clone()
     }
 
-    async fn open(&self, names: Vec<String>, options: &Options, attachments: &[JsValue]) -> Opening {
-        let (blobs, converter) = attachments.split_at(names.len());
-        let converter = converter.first().map(Program::from_js);
-        let helpers = Rc::new(Helpers { readers: self.readers(), converter, ..Helpers::default() });
-        let sources =
-            blobs.iter().map(|blob| BlobSource { blob: blob.clone().unchecked_into(), helpers: helpers.clone() });
-        let reading = match load(&names.into_iter().zip(sources).collect::<Vec<_>>(), options).await {
-            Ok(reading) => reading,
-            Err(_) if helpers.missed_converter.get() => return Opening::NeedsConverter,
-            Err(refusal) => return Opening::Refused(refusal),
-        };
-        self.readers.take();
+    async fn open(&self, names: Vec<String>, options: &Options, blobs: &[JsValue]) -> Result<Opened, Refusal> {
+        self.has_file.set(true);
+        let sources = blobs.iter().map(|blob| BlobSource { blob: blob.clone().unchecked_into(), lanes: self.lanes() });
+        let reading = load(&names.into_iter().zip(sources).collect_vec(), options).await?;
+        let lanes = self.lanes.take();
+        let end_readers = Closure::once_into_js(move || drop(lanes));
+        let _ = scope()
+            .set_timeout_with_callback_and_timeout_and_arguments_0(end_readers.unchecked_ref(), READERS_LINGER_MS);
         let mut analysis = Analysis::new(reading.predictions);
         let outline = analysis.outline();
         let accuracy = analysis.series(Figure::named("accuracy"), Convention::default(), outline.basis(), false);
         let best = selection::best(&accuracy, &outline).unwrap_or(0);
-        let texts = Texts(reading.texts.into_iter().map(|(source, origin)| (source.blob, origin)).collect());
-        self.opened.replace(Some((analysis, Rc::new(texts))));
-        Opening::Opened(Box::new(Opened { outline, notices: reading.notices, sheet: reading.sheet, best }))
+        let files =
+            reading.origins.into_iter().map(|(source, origin)| (BlobSource::without_readers(source.blob), origin));
+        self.opened.replace(Some((analysis, Rc::new(Files(files.collect())))));
+        Ok(Opened { outline, notices: reading.notices, sheet: reading.sheet, best })
     }
 
-    fn with_analysis<T>(&self, lens: Lens, work: impl FnOnce(&mut Analysis, &Rc<Texts>) -> T) -> T {
+    fn with_analysis<T>(&self, lens: Lens, work: impl FnOnce(&mut Analysis, &Rc<Files>) -> T) -> T {
         let mut opened = self.opened.borrow_mut();
-        let (analysis, texts) = opened.as_mut().expect("the page asks only about a file that opened");
+        let (analysis, files) = opened.as_mut().expect("the page asks only about a file that opened");
         analysis.set_lens(lens);
-        work(analysis, texts)
+        work(analysis, files)
     }
 
     async fn ask(&self, lens: Lens, query: AnyQuery) -> Parcel {
@@ -140,17 +147,18 @@ impl Owner {
     }
 
     async fn list(&self, lens: Lens, query: &List) -> Result<RowPage, Refusal> {
-        let (total, rows, judged, texts) = self.with_analysis(lens, |analysis, texts| {
+        let (total, rows, judged, files) = self.with_analysis(lens, |analysis, files| {
             let listing = analysis.listing(query.rows);
             let (total, rows): (usize, Vec<u32>) =
                 (listing.len(), listing.iter().copied().skip(query.start).take(query.length).collect());
             let judged: Vec<_> = rows.iter().map(|&row| analysis.judge(query.rows.candidate, row as usize)).collect();
-            (total, rows, judged, texts.clone())
+            (total, rows, judged, files.clone())
         });
-        let origin = texts.origin_of(rows.first().map_or(0, |&row| row as usize));
-        let read: Vec<_> = texts.read(&rows).try_concat().await?;
-        let rows =
-            read.into_iter().zip(judged).map(|((number, cells), judged)| ListedRow { number, judged, cells }).collect();
+        let (origin, mut read) = (files.origin_of(&rows), foldhash::HashMap::default());
+        let ascending = rows.iter().copied().sorted_unstable().collect_vec();
+        files.for_each(&ascending, |row, number, cells| _ = read.insert(row, (number, cells))).await?;
+        let listed = |(row, judged)| read.remove(row).map(|(number, cells)| ListedRow { number, judged, cells });
+        let rows = rows.iter().zip(judged).filter_map(listed).collect();
         Ok(RowPage { total, noun: origin.numbering.noun().to_owned(), headers: origin.headers.clone(), rows })
     }
 
@@ -164,10 +172,10 @@ impl Owner {
                 Ok(writer.finish())
             }
             Download::Rows(query) => {
-                let (rows, texts) = self.with_analysis(lens, |analysis, texts| {
-                    (analysis.matching(query).map(|row| row as u32).collect::<Vec<_>>(), texts.clone())
+                let (rows, files) = self.with_analysis(lens, |analysis, files| {
+                    (analysis.matching(query).map(|row| row as u32).collect::<Vec<_>>(), files.clone())
                 });
-                texts.to_csv(&rows).await
+                files.to_csv(&rows).await
             }
         }
     }

@@ -1,92 +1,93 @@
 //! A blob as a source of pieces, which the owner and its readers scan between them.
 
-use std::{cell::Cell, ops::Range, rc::Rc};
+use std::{ops::Range, rc::Rc};
 
-use futures::{Stream, StreamExt, channel::mpsc, lock::Mutex};
-use js_sys::{Float64Array, Uint8Array, Uint16Array};
+use futures::{Stream, StreamExt, TryStreamExt};
+use js_sys::{Array, ArrayBuffer, Float64Array, Uint8Array, Uint16Array};
 use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::Blob;
 
-use super::blobs::{self, unreadable};
+use super::{
+    blobs,
+    lanes::{Lane, Lanes},
+};
 use crate::{
     input::{
         Refusal, Source,
         containers::Container,
+        read_piece,
         scan::{Extent, Piece, PieceReader, Plan},
     },
     worker::{
-        link::{Link, Parcel, Program, report_progress},
-        protocol::{Conversion, Converted, Request},
+        link::{Parcel, report_progress},
+        protocol::Request,
     },
 };
-
-/// Small enough to stay in the processor's cache between being copied in and being scanned.
-const FEED_BYTES: u32 = 128 << 10;
-/// Pieces that each thread has under way, so that it scans one while the next is fetched.
-const LANES_A_THREAD: usize = 2;
-
-/// The other workers that an owner has while it reads.
-#[derive(Default)]
-pub struct Helpers {
-    pub readers: Rc<Vec<Link>>,
-    pub converter: Option<Program>,
-    pub missed_converter: Cell<bool>,
-}
 
 #[derive(Clone)]
 pub struct BlobSource {
     pub blob: Blob,
-    pub helpers: Rc<Helpers>,
+    pub lanes: Rc<Lanes>,
 }
 
-async fn read_piece(blob: &Blob, plan: &Plan, extent: &Extent) -> Result<Piece, Refusal> {
-    let mut reader = PieceReader::new(plan, extent);
-    while let Some(wanted) = reader.wanted() {
-        let stream: ReadableStreamDefaultReader =
-            blobs::slice(blob, wanted.clone())?.stream().get_reader().unchecked_into();
-        loop {
-            let result: ReadableStreamReadResult =
-                JsFuture::from(stream.read()).await.map_err(unreadable)?.unchecked_into();
-            let Ok(chunk) = result.get_value().dyn_into::<Uint8Array>() else { break };
-            for start in (0..chunk.length()).step_by(FEED_BYTES as usize) {
-                let part = chunk.subarray(start, start + FEED_BYTES);
-                reader.feed_with(part.length() as usize, |room| part.copy_to(room));
+impl BlobSource {
+    pub fn without_readers(blob: Blob) -> Self {
+        Self { blob, lanes: Rc::new(Lanes::without_readers()) }
+    }
+
+    fn with_blob(&self, blob: Blob) -> Self {
+        Self { blob, lanes: self.lanes.clone() }
+    }
+
+    /// A reader's answer. The long columns go as arrays, which move between threads without being encoded.
+    pub async fn scan_for_owner(&self, plan: &Plan, extent: &Extent, spare_arrays: &[JsValue]) -> Parcel {
+        let mut piece = read_piece(self, plan, extent).await;
+        let mut spares = spare_arrays.iter().map(|array| array.unchecked_ref::<Uint8Array>().buffer());
+        let mut buffer_for = |bytes: usize| {
+            spares
+                .next()
+                .filter(|spare| spare.byte_length() as usize >= bytes)
+                .unwrap_or_else(|| ArrayBuffer::new(bytes as u32))
+        };
+        let mut arrays = Vec::new();
+        if let Ok(piece) = &mut piece {
+            for column in piece.float_columns().map(std::mem::take) {
+                let array = Float64Array::new_with_byte_offset_and_length(
+                    &buffer_for(size_of_val(&*column)),
+                    0,
+                    column.len() as u32,
+                );
+                array.copy_from(&column);
+                arrays.push(array.into());
+            }
+            for column in piece.code_columns().map(std::mem::take) {
+                let array = Uint16Array::new_with_byte_offset_and_length(
+                    &buffer_for(size_of_val(&*column)),
+                    0,
+                    column.len() as u32,
+                );
+                array.copy_from(&column);
+                arrays.push(array.into());
             }
         }
-        if reader.wanted() == Some(wanted) {
-            return Err(unreadable(JsValue::NULL));
+        Parcel::new(&piece, arrays)
+    }
+
+    async fn scan_in(&self, lane: &Lane, plan: &Plan, extent: &Extent) -> Result<Piece, Refusal> {
+        let request = Request::Scan { plan: plan.clone(), extent: extent.clone() };
+        let attachments = [(&self.blob).into()].into_iter().chain(lane.spare_arrays.take()).collect();
+        let reply = lane.reader.call(Parcel::new(&request, attachments)).await?;
+        let mut piece = reply.value::<Result<Piece, Refusal>>()?;
+        let mut arrays = reply.attachments.iter();
+        for (column, array) in piece.float_columns().into_iter().zip(&mut arrays) {
+            *column = array.unchecked_ref::<Float64Array>().to_vec();
         }
+        for (column, array) in piece.code_columns().zip(arrays) {
+            *column = array.unchecked_ref::<Uint16Array>().to_vec();
+        }
+        lane.spare_arrays.replace(reply.attachments);
+        Ok(piece)
     }
-    Ok(reader.finish())
-}
-
-/// A reader's answer. The long columns go as buffers, which move between threads without being encoded.
-pub async fn scan_for_owner(blob: &Blob, plan: &Plan, extent: &Extent) -> Parcel {
-    let mut piece = read_piece(blob, plan, extent).await;
-    let mut buffers = Vec::new();
-    if let Ok(piece) = &mut piece {
-        buffers.extend(
-            piece.float_columns().map(|column| Float64Array::from(&std::mem::take(column)[..]).buffer().into()),
-        );
-        buffers
-            .extend(piece.code_columns().map(|column| Uint16Array::from(&std::mem::take(column)[..]).buffer().into()));
-    }
-    Parcel::new(&piece, buffers)
-}
-
-async fn scan_by_reader(reader: &Link, blob: &Blob, plan: &Plan, extent: &Extent) -> Result<Piece, Refusal> {
-    let request = Request::Scan { plan: plan.clone(), extent: extent.clone() };
-    let reply = reader.call(Parcel::new(&request, vec![blob.into()])).await?;
-    let mut piece = reply.value::<Result<Piece, Refusal>>()?;
-    let mut buffers = reply.attachments.iter();
-    piece
-        .float_columns()
-        .into_iter()
-        .zip(&mut buffers)
-        .for_each(|(column, buffer)| *column = Float64Array::new(buffer).to_vec());
-    piece.code_columns().zip(buffers).for_each(|(column, buffer)| *column = Uint16Array::new(buffer).to_vec());
-    Ok(piece)
 }
 
 impl Source for BlobSource {
@@ -98,59 +99,51 @@ impl Source for BlobSource {
         blobs::read(&self.blob, bytes).await
     }
 
-    async fn unpack(&self, container: Container) -> Result<Self, Refusal> {
-        let blob = match &self.helpers.converter {
-            _ if !container.is_table() => blobs::unpack(&self.blob, container)?,
-            Some(program) => {
-                let converter = Link::start(program)?;
-                converter.on_progress(report_progress);
-                let reply =
-                    converter.call(Parcel::new(&Conversion::Unpack(container), vec![(&self.blob).into()])).await?;
-                reply.value::<Converted>()?;
-                reply.attachments[0].clone().unchecked_into()
-            }
-            None => {
-                self.helpers.missed_converter.set(true);
-                return Err(Refusal::new("The converter is not loaded."));
-            }
-        };
-        Ok(Self { blob, ..self.clone() })
+    async fn feed(&self, bytes: Range<u64>, reader: &mut PieceReader<'_>) -> Result<(), Refusal> {
+        blobs::stream(&self.blob, bytes, |chunk| reader.feed_with(chunk.length() as usize, |room| chunk.copy_to(room)))
+            .await
     }
 
     fn with_bytes(&self, bytes: Vec<u8>) -> Self {
-        Self { blob: blobs::of_bytes(&bytes), ..self.clone() }
+        self.with_blob(blobs::of_bytes(&bytes))
     }
 
-    /// Each piece costs a millisecond or two to open, so they start large, and shrink so that all finish together.
+    fn with_stretches(&self, stretches: &[(&Self, Range<u64>)]) -> Result<Self, Refusal> {
+        let slices = stretches.iter().map(|(source, bytes)| blobs::slice(&source.blob, bytes.clone()));
+        Ok(self.with_blob(blobs::join(&slices.collect::<Result<Array, _>>()?)))
+    }
+
+    /// Each piece costs a few milliseconds to open, so they start large, and shrink so that all finish together.
     fn piece_bytes(&self, bytes_left: u64) -> u64 {
-        let lanes = (self.helpers.readers.len() + 1) * LANES_A_THREAD;
-        (bytes_left / (lanes as u64 + 1)).clamp(2 << 20, 24 << 20)
+        (bytes_left / self.lanes.count() as u64).clamp(4 << 20, 24 << 20)
     }
 
-    fn scan(&self, plan: &Plan, extents: &[Extent]) -> impl Stream<Item = Result<Piece, Refusal>> {
-        // A lane is a reader, or `None` for this thread. Each piece takes whichever is free first.
-        let threads = [None].into_iter().chain(self.helpers.readers.iter().map(Some));
-        let lanes: Vec<Option<&Link>> = std::iter::repeat_n(threads, LANES_A_THREAD).flatten().collect();
-        let (release, free) = mpsc::unbounded();
-        lanes.iter().for_each(|&lane| _ = release.unbounded_send(lane));
-        let free = Rc::new(Mutex::new(free));
-        let scan_one = move |extent| {
-            let (free, release) = (free.clone(), release.clone());
-            async move {
-                let lane = free.lock().await.next().await.flatten();
-                let piece = match lane {
-                    // A reader that could not start, or has died, only makes the reading slower.
-                    Some(reader) => match scan_by_reader(reader, &self.blob, plan, extent).await {
-                        Err(_) => read_piece(&self.blob, plan, extent).await,
-                        piece => piece,
-                    },
-                    None => read_piece(&self.blob, plan, extent).await,
-                };
-                let _ = release.unbounded_send(lane);
-                report_progress(extent.bytes.end as f64 / plan.file_bytes as f64);
-                piece
-            }
-        };
-        futures::stream::iter(extents).map(scan_one).buffered(2 * lanes.len())
+    async fn unpack(&self, container: Container, parts: &[Self]) -> Result<Vec<Self>, Refusal> {
+        if let [whole] = parts {
+            return Ok(vec![self.with_blob(blobs::unpack(&whole.blob, container)?)]);
+        }
+        let unpacked = self.lanes.share(parts, move |lane, part| async move {
+            let Some(Lane { reader, .. }) = lane else { return blobs::unpack_part(&part.blob, container).await };
+            let reply = reader.call(Parcel::new(&Request::Unpack(container), vec![(&part.blob).into()])).await?;
+            reply.into_blob().map(|(blob, ())| blob)
+        });
+        let unpacked = unpacked.enumerate().map(|(done, blob)| {
+            report_progress(done as f64 / parts.len() as f64);
+            blob.map(|blob| self.with_blob(blob))
+        });
+        unpacked.try_collect().await
+    }
+
+    fn scan<'a>(&'a self, plan: &'a Plan, extents: &'a [Extent]) -> impl Stream<Item = Result<Piece, Refusal>> {
+        self.lanes.share(extents, move |lane, extent| async move {
+            let by_reader = async { self.scan_in(lane?, plan, extent).await.ok() };
+            // A reader that could not start, or has died, only makes the reading slower.
+            let piece = match by_reader.await {
+                Some(piece) => Ok(piece),
+                None => read_piece(self, plan, extent).await,
+            };
+            report_progress(extent.bytes.end as f64 / plan.file_bytes as f64);
+            piece
+        })
     }
 }

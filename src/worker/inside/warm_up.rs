@@ -1,38 +1,48 @@
 //! Browsers first run WebAssembly unoptimised, and recompile what turns out to be hot. Scoring a made-up file while
 //! the user is still choosing theirs gets that done beforehand.
 
-use std::{fmt::Write, rc::Rc};
+use std::{cell::Cell, rc::Rc};
 
-use super::{
-    blobs,
-    source::{BlobSource, Helpers},
-};
+use itertools::Itertools;
+
+use super::{blobs, lanes::Lanes, source::BlobSource};
 use crate::{
     analysis::{Analysis, Basis},
     input::{Options, load},
     metrics::{Convention, Figure},
 };
 
-fn made_up_file() -> Vec<u8> {
-    let mut rows = String::new();
-    for row in 0..1000_u32 {
-        let score = (f64::from(row) * 0.618).fract().powi(3) / 2.0;
-        let (truth, predicted, k, fold) = (row % 100 % 3, row % 7 % 3, row / 500, row / 100 % 5);
-        let _ = writeln!(
-            rows,
-            "c{truth},c{predicted},{score},{:e},{},{k},{fold}",
-            (score / 9.0) as f32,
-            1.0 - score - score / 9.0
-        );
-    }
-    ["truth,prediction,prob_c0,prob_c1,prob_c2,k,fold\n", &rows.repeat(40)].concat().into_bytes()
+/// A tight loop counts as hot only after some hundred thousand turns.
+const ROUNDS: usize = 3;
+/// Memory costs half a millisecond a megabyte the first time that it is written.
+const TOUCHED_BYTES: usize = 40 << 20;
+
+fn labels() -> String {
+    ["truth,prediction\n", &"a,a\nb,a\nc,c\na,b\nb,b\n".repeat(30_000)].concat()
 }
 
-pub async fn run(helpers: Rc<Helpers>) {
-    let files = [(String::new(), BlobSource { blob: blobs::of_bytes(&made_up_file()), helpers })];
-    let Ok(reading) = load(&files, &Options::default()).await else { return };
-    let mut analysis = Analysis::new(reading.predictions);
-    for figure in ["f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
-        analysis.series(figure, Convention::default(), Basis::Resampled, false);
+fn tuning_grid() -> String {
+    let row = |row: u32| {
+        let score = (f64::from(row) * 0.618).fract().powi(3) / 2.0;
+        let (small, rest) = ((score / 9.0) as f32, 1.0 - score - score / 9.0);
+        format!("c{},c{},{score},{small:e},{rest},{},", row % 3, row % 7 % 3, row / 250)
+    };
+    let rows = (0..1250).map(row).collect_vec();
+    let grid = (0..40).map(|k| format!("{k}\n")).flat_map(|k| [rows.join(&k), k]);
+    ["truth,prediction,prob_c0,prob_c1,prob_c2,fold,k\n".to_owned()].into_iter().chain(grid).collect()
+}
+
+/// Stops early once a real file `has_come`.
+pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
+    let files = [labels(), tuning_grid()].map(|text| blobs::of_bytes(text.as_bytes()));
+    for blob in std::iter::repeat_n(files, ROUNDS).flatten() {
+        let loaded = load(&[(String::new(), BlobSource { blob, lanes: lanes.clone() })], &Options::default()).await;
+        let (Ok(reading), false) = (loaded, has_come.get()) else { return };
+        let mut analysis = Analysis::new(reading.predictions);
+        for figure in ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
+            analysis.series(figure, Convention::default(), Basis::Resampled, false);
+            analysis.series(figure, Convention::default(), Basis::Pooled, false);
+        }
     }
+    std::hint::black_box(vec![1_u8; TOUCHED_BYTES]);
 }

@@ -1,0 +1,157 @@
+//! One column of one row group, a batch of rows at a time. A list stays in one cell.
+
+use bytes::Bytes;
+use parquet::{
+    basic::Compression,
+    column::{
+        page::PageReader,
+        reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
+    },
+    data_type::DataType,
+    file::{metadata::ColumnChunkMetaData, serialized_reader::SerializedPageReader},
+    schema::types::ColumnDescriptor,
+};
+
+use super::zstd::ZstdPages;
+use crate::input::{containers::AnyError, scan::Cells};
+
+/// A dictionary can repeat a long text in every row at no cost to the file.
+const MOST_BATCH_BYTES: usize = 1 << 28;
+
+pub struct Column<'a> {
+    reader: ColumnReader,
+    descriptor: &'a ColumnDescriptor,
+}
+
+/// Some rows' values, and what Parquet needs to put nulls and the ends of lists back among them.
+struct Batch<T> {
+    values: Vec<T>,
+    definitions: Vec<i16>,
+    repetitions: Vec<i16>,
+    places: usize,
+    /// The definition of a place that has a value.
+    full: i16,
+}
+
+impl<T> Batch<T> {
+    fn read<D: DataType<T = T>>(reader: &mut ColumnReaderImpl<D>, rows: usize, full: i16) -> Result<Self, AnyError> {
+        let (mut values, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
+        let (rows_read, _, places) =
+            reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut values)?;
+        if rows_read < rows {
+            return Err("a column has too few rows".into());
+        }
+        Ok(Self { values, definitions, repetitions, places, full })
+    }
+
+    #[inline(never)]
+    fn to_text(&self, write: impl Fn(&T, &mut Vec<u8>)) -> Result<Cells, AnyError> {
+        let (mut text, mut starts, mut values) = (Vec::new(), Vec::with_capacity(self.places + 1), self.values.iter());
+        for place in 0..self.places {
+            match self.repetitions.get(place) {
+                None | Some(0) => starts.push(text.len()),
+                Some(_) => text.push(b' '),
+            }
+            if self.definitions.get(place).is_none_or(|&depth| depth == self.full) {
+                values.next().into_iter().for_each(|value| write(value, &mut text));
+            }
+            if text.len() > MOST_BATCH_BYTES {
+                return Err("its cells are too long".into());
+            }
+        }
+        Ok(Cells::text(text, starts))
+    }
+
+    /// Numbers, if every row has this many; otherwise text, whose reader knows what a gap means.
+    #[inline(never)]
+    fn into_floats(self, rows: usize, width: Option<usize>) -> Result<Cells, AnyError>
+    where
+        T: Copy + Into<f64>,
+    {
+        let is_full = |&width: &usize| {
+            (self.places, self.values.len()) == (rows * width, rows * width)
+                && self.repetitions.iter().step_by(width).all(|&depth| depth == 0)
+        };
+        // Single precision is widened first, as scikit-learn and yardstick do.
+        match width.filter(is_full) {
+            Some(_) => Ok(Cells::Numbers(self.values.into_iter().map(Into::into).collect())),
+            None => {
+                self.to_text(|&value, text| text.extend(zmij::Buffer::new().format::<f64>(value.into()).as_bytes()))
+            }
+        }
+    }
+}
+
+impl<'a> Column<'a> {
+    /// `bytes` start where the column does.
+    pub fn open(bytes: Bytes, chunk: &'a ColumnChunkMetaData, rows: usize) -> Result<Self, AnyError> {
+        let is_zstd = matches!(chunk.compression(), Compression::ZSTD(_));
+        let moved = (chunk.clone().into_builder())
+            .set_dictionary_page_offset(chunk.dictionary_page_offset().and(Some(0)))
+            .set_data_page_offset(0)
+            .set_compression(if is_zstd { Compression::UNCOMPRESSED } else { chunk.compression() });
+        let pages = SerializedPageReader::new(bytes.into(), &moved.build()?, rows, None)?;
+        let pages: Box<dyn PageReader> = if is_zstd { Box::new(ZstdPages(pages)) } else { Box::new(pages) };
+        Ok(Self { reader: get_column_reader(chunk.column_descr_ptr(), pages), descriptor: chunk.column_descr() })
+    }
+
+    pub fn skip(&mut self, rows: usize) -> Result<(), AnyError> {
+        match &mut self.reader {
+            ColumnReader::BoolColumnReader(reader) => reader.skip_records(rows),
+            ColumnReader::Int32ColumnReader(reader) => reader.skip_records(rows),
+            ColumnReader::Int64ColumnReader(reader) => reader.skip_records(rows),
+            ColumnReader::Int96ColumnReader(reader) => reader.skip_records(rows),
+            ColumnReader::FloatColumnReader(reader) => reader.skip_records(rows),
+            ColumnReader::DoubleColumnReader(reader) => reader.skip_records(rows),
+            ColumnReader::ByteArrayColumnReader(reader) => reader.skip_records(rows),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => reader.skip_records(rows),
+        }?;
+        Ok(())
+    }
+
+    /// The next rows. Floats stay numbers where each row has as many as `numbers_a_row` asks for.
+    pub fn read(&mut self, rows: usize, numbers_a_row: Option<usize>) -> Result<Cells, AnyError> {
+        let (scale, full) = (self.descriptor.type_scale(), self.descriptor.max_def_level());
+        let integer = |value: i128, text: &mut Vec<u8>| {
+            let mut digits = itoa::Buffer::new();
+            text.extend(
+                if let Ok(small) = i64::try_from(value) { digits.format(small) } else { digits.format(value) }
+                    .as_bytes(),
+            );
+            if scale > 0 {
+                text.extend(format!("e-{scale}").as_bytes());
+            }
+        };
+        let big_endian = |bytes: &[u8]| {
+            bytes.iter().fold(-i128::from(bytes.first() >= Some(&128)), |sum, &byte| sum << 8 | i128::from(byte))
+        };
+        match &mut self.reader {
+            ColumnReader::BoolColumnReader(reader) => Batch::read(reader, rows, full)?
+                .to_text(|&value, text| text.extend(if value { "true" } else { "false" }.as_bytes())),
+            ColumnReader::Int32ColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.to_text(|&value, text| integer(value.into(), text))
+            }
+            ColumnReader::Int64ColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.to_text(|&value, text| integer(value.into(), text))
+            }
+            ColumnReader::Int96ColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.to_text(|value, text| integer(value.to_nanos().into(), text))
+            }
+            ColumnReader::FloatColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.into_floats(rows, numbers_a_row)
+            }
+            ColumnReader::DoubleColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.into_floats(rows, numbers_a_row)
+            }
+            // An image or other binary cell is of no use here, and would not pass for text.
+            ColumnReader::ByteArrayColumnReader(reader) => Batch::read(reader, rows, full)?.to_text(|value, text| {
+                text.extend(
+                    Some(value.data()).filter(|cell| cell.is_ascii() || value.as_utf8().is_ok()).unwrap_or_default(),
+                );
+            }),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.to_text(|value, text| integer(big_endian(value.data()), text))
+            }
+        }
+    }
+}

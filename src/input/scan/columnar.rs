@@ -1,0 +1,131 @@
+//! A piece that is filled a column at a time, from a format that has no rows of text.
+
+use std::borrow::Cow;
+
+use super::{
+    Action, Anchor, Extent, Fault, Piece, Plan, Problem,
+    fields::{Lines, PADDING},
+    record::{Coder, RowReader, probability, score, text_of},
+};
+use crate::input::limits;
+
+/// One column of some rows.
+pub enum Cells {
+    /// Row after row, with as many in each as [`ColumnarPiece::numbers_a_row`] says.
+    Numbers(Vec<f64>),
+    /// The cells end to end, and where each starts and the last ends.
+    Text { padded: Vec<u8>, edges: Vec<usize> },
+}
+
+impl Cells {
+    pub fn text(mut text: Vec<u8>, mut starts: Vec<usize>) -> Self {
+        starts.push(text.len());
+        text.extend([0; PADDING]);
+        Self::Text { padded: text, edges: starts }
+    }
+
+    /// A cell, or one of the numbers.
+    pub fn text_at(&self, place: usize) -> Cow<'_, [u8]> {
+        match self {
+            Self::Numbers(numbers) => numbers[place].to_string().into_bytes().into(),
+            Self::Text { padded, edges } => padded[edges[place]..edges[place + 1]].into(),
+        }
+    }
+}
+
+pub struct ColumnarPiece<'a> {
+    plan: &'a Plan,
+    piece: Piece,
+    coders: Vec<Coder>,
+}
+
+/// What is wrong, and in which row of a batch.
+type Failure = (usize, Problem);
+
+impl<'a> ColumnarPiece<'a> {
+    pub fn new(plan: &'a Plan, extent: &Extent, rows: usize) -> Self {
+        let piece = Piece {
+            bytes: extent.bytes.clone(),
+            scores: Vec::with_capacity(rows * plan.score_width),
+            anchors: vec![Anchor::default()],
+            ..Piece::default()
+        };
+        Self { plan, piece, coders: Coder::for_plan(plan, rows) }
+    }
+
+    /// How many numbers this column should have in each row, if they are of more use than their text.
+    pub fn numbers_a_row(&self, column: usize) -> Option<usize> {
+        match self.plan.actions[column] {
+            Action::Score => Some(1),
+            Action::ScoreList => Some(self.plan.score_width),
+            _ => None,
+        }
+    }
+
+    /// Adds rows, given every column that is not skipped, in order. Returns false after a fault.
+    pub fn push<'c>(&mut self, rows: usize, columns: impl Iterator<Item = (usize, &'c Cells)>) -> bool {
+        let mut scores_before = 0;
+        for (column, cells) in columns {
+            let action = self.plan.actions[column];
+            let stored = match (action, cells) {
+                (Action::Score, _) => self.store_scores(rows, cells, scores_before, self.plan.score_width),
+                (_, Cells::Numbers(_)) => self.store_scores(rows, cells, 0, 1),
+                (_, Cells::Text { padded, edges }) => self.store_text(action, padded, edges),
+            };
+            if let Err((row, problem)) = stored {
+                self.piece.fault = Some(Fault { line: self.piece.lines + row as u64, column, problem });
+                return false;
+            }
+            scores_before += usize::from(action == Action::Score);
+        }
+        self.reader(&[]).finish_rows(rows);
+        self.piece.lines += rows as u64;
+        true
+    }
+
+    fn reader<'r>(&'r mut self, bytes: &'r [u8]) -> RowReader<'r> {
+        let lines = Lines { bytes, end: bytes.len(), delimiter: self.plan.dialect.delimiter };
+        RowReader { plan: self.plan, lines, piece: &mut self.piece, coders: &mut self.coders, inner_breaks: 0 }
+    }
+
+    /// Puts the cells in every `stride`th place among the new rows' scores, from `first`.
+    #[inline(never)]
+    fn store_scores(&mut self, rows: usize, cells: &Cells, first: usize, stride: usize) -> Result<(), Failure> {
+        let (plan, start) = (self.plan, self.piece.rows * self.plan.score_width);
+        self.piece.scores.resize(start + rows * plan.score_width, 0.0);
+        let numbers = if let Cells::Numbers(numbers) = cells { numbers.as_slice() } else { &[] };
+        for (place, slot) in self.piece.scores[start + first..].iter_mut().step_by(stride).enumerate() {
+            *slot = match numbers.get(place).and_then(|&number| probability(number, plan.scale)) {
+                Some(value) => value,
+                None => score(&text_of(&cells.text_at(place)), plan.scale, plan.dialect.decimal_mark)
+                    .map_err(|problem| (place * stride / plan.score_width, problem))?,
+            };
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_text(&mut self, action: Action, text: &[u8], edges: &[usize]) -> Result<(), Failure> {
+        let mut reader = self.reader(text);
+        for (row, edge) in edges.windows(2).enumerate() {
+            let cell = &text[edge[0]..edge[1]];
+            if cell.len() > limits::CELL_BYTES {
+                return Err((row, Problem::LongCell));
+            }
+            if let Action::Code(slot) | Action::Spare(slot) = action
+                && let coder = &mut reader.coders[usize::from(slot)]
+                && !coder.is_dropped
+                && let Some(code) = coder.dictionary.code_of_raw(reader.lines, edge[0], edge[1], || Some(cell.into()))
+            {
+                coder.codes.push(code);
+            } else {
+                reader.store(action, cell).map_err(|problem| (row, problem))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Piece {
+        Piece { coded: self.coders.into_iter().map(Coder::finish).collect(), ..self.piece }
+    }
+}

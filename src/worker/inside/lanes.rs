@@ -1,0 +1,67 @@
+//! Sharing work between the owner's thread and its readers.
+
+use std::{cell::RefCell, rc::Rc};
+
+use futures::{Stream, StreamExt, channel::mpsc, lock::Mutex};
+use wasm_bindgen::JsValue;
+
+use crate::worker::link::{Link, Program, scope};
+
+/// Past this, more readers only wait for the one process that reads the disk.
+const MOST_THREADS: usize = 8;
+/// Jobs that each thread has under way, so that it works on one while the next is fetched.
+const LANES_A_THREAD: usize = 2;
+
+/// A reader that does one job at a time.
+pub struct Lane {
+    pub reader: Rc<Link>,
+    /// The arrays of its last answer. Using them again spares the cost of fresh memory.
+    pub spare_arrays: RefCell<Vec<JsValue>>,
+}
+
+/// `None` stands for the owner's own thread. Dropping the lanes ends the readers.
+pub struct Lanes(Vec<Option<Lane>>);
+
+impl Lanes {
+    /// With a reader for each core but one.
+    pub fn start() -> Self {
+        let program = Program::own();
+        let threads = (scope().navigator().hardware_concurrency() as usize).min(MOST_THREADS);
+        Self::of((1..threads).filter_map(|_| Link::start(&program).ok()).map(Rc::new).collect())
+    }
+
+    pub fn without_readers() -> Self {
+        Self::of(Vec::new())
+    }
+
+    fn of(readers: Vec<Rc<Link>>) -> Self {
+        let threads = [None].into_iter().chain(readers.into_iter().map(Some));
+        let lane = |reader: Option<Rc<Link>>| Some(Lane { reader: reader?, spare_arrays: RefCell::default() });
+        Self(std::iter::repeat_n(threads, LANES_A_THREAD).flatten().map(lane).collect())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Does each job in whichever lane is free first, and yields the results in order.
+    pub fn share<'a, J, F: Future>(
+        &'a self,
+        jobs: &'a [J],
+        work: impl Fn(Option<&'a Lane>, &'a J) -> F + Copy,
+    ) -> impl Stream<Item = F::Output> {
+        let (release, free) = mpsc::unbounded();
+        self.0.iter().for_each(|lane| _ = release.unbounded_send(lane.as_ref()));
+        let free = Rc::new(Mutex::new(free));
+        let do_one = move |job| {
+            let (free, release) = (free.clone(), release.clone());
+            async move {
+                let lane = free.lock().await.next().await.flatten();
+                let result = work(lane, job).await;
+                let _ = release.unbounded_send(lane);
+                result
+            }
+        };
+        futures::stream::iter(jobs).map(do_one).buffered(2 * self.count())
+    }
+}
