@@ -4,7 +4,11 @@ use itertools::Itertools;
 
 /// A count with thousands separators. Sums of weights keep two decimals.
 pub fn count(value: f64) -> String {
-    let text = if value.fract() == 0.0 { format!("{:.0}", value.abs()) } else { format!("{:.2}", value.abs()) };
+    let text = if value.fract() == 0.0 && value.abs() < 1e18 {
+        (value.abs() as u64).to_string()
+    } else {
+        format!("{:.2}", value.abs())
+    };
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     let groups = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",");
     format!("{}{groups}{fraction}", if value < 0.0 { "−" } else { "" })
@@ -58,6 +62,9 @@ pub fn percent(share: f64) -> String {
 
 /// A parameter's value or a tick: up to six significant digits, with no trailing zeros.
 pub fn compact(value: f64) -> String {
+    if value.fract() == 0.0 && (0.0..1e6).contains(&value) {
+        return (value as u32).to_string();
+    }
     let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
     let is_plain = rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs());
     (if is_plain { format!("{}", rounded + 0.0) } else { format!("{rounded:e}") }).replace('-', "−")

@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use crate::metrics::{
-    ClassId, Need,
-    calibration::{self, Bin},
-    ranking::{self, Areas, Cut, Ladder},
+use crate::{
+    metrics::{
+        ClassId, Convention, Figure, Measurements, Need, Sample,
+        calibration::{self, Bin},
+        ranking::{self, Areas, Cut, Ladder},
+    },
+    predictions::{Predictions, Rows},
 };
 
 /// A cut is kept once either curve has moved by this share of its axis.
@@ -29,13 +32,14 @@ pub struct Curve {
 }
 
 impl Curve {
+    #[inline(never)]
     fn of(ladder: &Ladder) -> Self {
         let (positives, negatives) = (ladder.positive_total(), ladder.negative_total());
         let mut cuts: Vec<Cut> = Vec::new();
         let mut all = ladder.cuts().peekable();
         while let Some(cut) = all.next() {
             let has_moved =
-                |kept: &Cut| (cut.tp - kept.tp) / positives >= STEP || cut.fp - kept.fp >= STEP * negatives.max(1.0);
+                |kept: &Cut| cut.tp - kept.tp >= STEP * positives || cut.fp - kept.fp >= STEP * negatives.max(1.0);
             if cuts.last().is_none_or(has_moved) || all.peek().is_none() {
                 cuts.push(cut);
             }
@@ -89,38 +93,78 @@ fn macro_line(curves: &[Curve], kind: CurveKind) -> Vec<(f64, f64)> {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Curves {
     pub classes: Vec<(ClassId, Curve)>,
-    /// By [`CurveKind`].
-    pub macro_lines: [Vec<(f64, f64)>; 2],
+    pub micro: Option<Curve>,
+    /// The macro average's area and line, by [`CurveKind`].
+    pub macros: [(Option<f64>, Vec<(f64, f64)>); 2],
+}
+
+/// A candidate's rows that have scores, taken from the copy if they are scattered.
+fn close_sample<'a>(
+    predictions: &'a Predictions,
+    gathered: &'a mut Option<(usize, Option<Predictions>)>,
+    candidate: usize,
+    rows: &Rows,
+) -> Sample<'a> {
+    gathered.take_if(|(last, _)| *last != candidate);
+    match gathered.get_or_insert_with(|| (candidate, predictions.gathered(rows))) {
+        (_, Some(copy)) => copy.scored(&Rows::of(0..copy.truth.len())),
+        (_, None) => predictions.scored(rows),
+    }
 }
 
 impl Analysis {
-    /// Empty unless the file has a probability for every class.
-    pub fn curves(&mut self, candidate: usize, classes: &[ClassId]) -> Curves {
-        let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
-        if !predictions.can_give(own, Need::Ranking) {
-            return Curves::default();
+    /// Makes these passes over the pooled rows of the candidate that is on show. The ranking ones leave their curves.
+    pub fn measure_closely(&mut self, candidate: usize, needs: &[Need]) -> Measurements {
+        self.pooled(candidate);
+        let (predictions, own, cache) = (&self.predictions, &self.candidates[candidate], &mut self.caches[candidate]);
+        let evidence = cache.pooled.as_mut().expect("the rows were just counted");
+        for &need in needs.iter().filter(|&&need| need != Need::Trials && predictions.can_give(own, need)) {
+            let is_made = match need {
+                Need::Ranking => cache.class_curves.is_some(),
+                Need::PooledRanking => cache.micro_curve.is_some(),
+                _ => evidence.has(need),
+            };
+            if is_made {
+                continue;
+            }
+            let sample = close_sample(predictions, &mut self.gathered, candidate, &own.rows);
+            evidence.measured.scored_rows = sample.total_weight();
+            match need {
+                Need::Ranking => {
+                    let curves = cache.class_curves.insert(ranking::by_class(&sample, Curve::of));
+                    evidence.measured.ranking = Some(curves.iter().map(|curve| curve.areas).collect());
+                }
+                Need::PooledRanking => {
+                    evidence.measured.pooled_ranking =
+                        Some(cache.micro_curve.insert(Curve::of(&ranking::pooled(&sample))).areas);
+                }
+                _ => evidence.measure(need, &sample, &predictions.classes),
+            }
         }
-        let traced = || ranking::by_class(&predictions.scored(&own.rows), Curve::of);
-        let all = self.caches[candidate].class_curves.get_or_insert_with(traced);
-        Curves {
-            classes: classes.iter().map(|&class| (class, all[usize::from(class)].clone())).collect(),
-            macro_lines: [CurveKind::Roc, CurveKind::PrecisionRecall].map(|kind| macro_line(all, kind)),
-        }
+        evidence.measured.clone()
     }
 
-    pub fn micro_curve(&mut self, candidate: usize) -> Option<Curve> {
-        let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
-        let traced = || Curve::of(&ranking::pooled(&predictions.scored(&own.rows)));
-        let cached = &mut self.caches[candidate].micro_curve;
-        predictions.can_give(own, Need::PooledRanking).then(|| cached.get_or_insert_with(traced).clone())
+    /// Empty unless the file has a probability for every class.
+    pub fn curves(&mut self, candidate: usize, classes: &[ClassId], convention: Convention) -> Curves {
+        self.measure_closely(candidate, &[Need::Ranking, Need::PooledRanking]);
+        let scorer = self.pooled_scorer(candidate, [], convention);
+        let areas = ["roc_auc_macro", "average_precision_macro"].map(|id| scorer.number(Figure::named(id)));
+        let cache = &self.caches[candidate];
+        let Some(all) = &cache.class_curves else { return Curves::default() };
+        Curves {
+            classes: classes.iter().map(|&class| (class, all[usize::from(class)].clone())).collect(),
+            micro: cache.micro_curve.clone(),
+            macros: [CurveKind::Roc, CurveKind::PrecisionRecall]
+                .map(|kind| (areas[kind as usize], macro_line(all, kind))),
+        }
     }
 
     /// For one class, or else for each row's predicted class. Empty if the file lacks the probabilities.
-    pub fn reliability(&self, candidate: usize, class: Option<ClassId>) -> Vec<Bin> {
-        let own = &self.candidates[candidate];
-        let need = if class.is_some() { Need::Ranking } else { Need::Calibration };
-        let bins =
-            self.predictions.can_give(own, need).then(|| calibration::bins(&self.predictions.scored(&own.rows), class));
-        bins.map(Vec::from).unwrap_or_default()
+    pub fn reliability(&mut self, candidate: usize, class: Option<ClassId>) -> Vec<Bin> {
+        let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
+        if !predictions.can_give(own, if class.is_some() { Need::Ranking } else { Need::Calibration }) {
+            return Vec::new();
+        }
+        calibration::bins(&close_sample(predictions, &mut self.gathered, candidate, &own.rows), class).into()
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{curves::Curve, rows::RowQuery};
 use crate::{
-    metrics::{ClassId, Confusion, Convention, Evidence, Figure, Need, Scorer},
+    metrics::{ClassId, Convention, Evidence, Figure, Need, Scorer},
     predictions::{Candidate, Predictions, Rows, WeightKind},
 };
 
@@ -31,7 +31,7 @@ pub struct Lens {
 
 #[derive(Default)]
 pub(super) struct Cache {
-    pooled: Option<Evidence>,
+    pub pooled: Option<Evidence>,
     folds: Vec<Evidence>,
     pub batches: Option<Vec<(Evidence, Rows)>>,
     pub class_curves: Option<Vec<Curve>>,
@@ -46,12 +46,14 @@ pub struct Analysis {
     /// The predictions' candidates, after the filter.
     pub(super) candidates: Vec<Candidate>,
     pub(super) caches: Vec<Cache>,
+    /// The last candidate to be looked at closely, and a copy of its rows if they are scattered.
+    pub(super) gathered: Option<(usize, Option<Predictions>)>,
     pub(super) last_listing: Option<(RowQuery, Vec<u32>)>,
 }
 
 /// Counts some of a candidate's rows.
 pub(super) fn count(predictions: &Predictions, candidate: &Candidate, rows: &Rows, are_scored_once: bool) -> Evidence {
-    let confusion = Confusion::count(predictions.classes.count(), &predictions.labels(candidate.column, rows));
+    let confusion = predictions.confusion(candidate.column, rows);
     let counts_are_trials = are_scored_once && predictions.weight_kind() != Some(WeightKind::Case);
     Evidence { counts_are_trials, ..Evidence::from_counts(confusion) }
 }
@@ -73,7 +75,15 @@ impl Analysis {
     pub fn new(predictions: Predictions) -> Self {
         let candidates = predictions.candidates.clone();
         let caches = candidates.iter().map(|_| Cache::default()).collect();
-        Self { predictions, lens: Lens::default(), original: None, candidates, caches, last_listing: None }
+        Self {
+            predictions,
+            lens: Lens::default(),
+            original: None,
+            candidates,
+            caches,
+            gathered: None,
+            last_listing: None,
+        }
     }
 
     pub fn predictions(&self) -> &Predictions {
@@ -88,6 +98,7 @@ impl Analysis {
             self.set_threshold(lens.threshold);
         }
         self.last_listing.take_if(|_| lens != self.lens);
+        self.gathered.take_if(|_| lens != self.lens);
         self.lens = lens;
     }
 
@@ -123,11 +134,12 @@ impl Analysis {
         self.caches.fill_with(Cache::default);
     }
 
-    /// All of a candidate's rows together, with these passes made where the file allows.
-    pub fn pooled(&mut self, candidate: usize, needs: impl IntoIterator<Item = Need>) -> &Evidence {
-        self.pooled_scorer(candidate, needs, Convention::default()).evidence
+    /// All of a candidate's rows together, with the passes that have been made so far.
+    pub fn pooled(&mut self, candidate: usize) -> &Evidence {
+        self.pooled_scorer(candidate, [], Convention::default()).evidence
     }
 
+    /// The same, with these passes made where the file allows.
     pub fn pooled_scorer(
         &mut self,
         candidate: usize,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Axis, Colour, Plot, Scene, Target, Theme, scene::fitted};
 use crate::{
-    analysis::curves::{Curve, CurveKind, Curves},
+    analysis::curves::{CurveKind, Curves},
     experiment::Dataset,
     metrics::{
         Average, Classes, Figure, Scorer,
@@ -66,58 +66,47 @@ pub fn long_tail(scorer: &Scorer, width: f64, theme: &Theme) -> Scene {
     plot.scene
 }
 
-pub struct CurvePlot<'a> {
-    pub kind: CurveKind,
-    pub classes: &'a Classes,
-    pub curves: &'a Curves,
-    pub macro_area: Option<f64>,
-    pub micro: Option<&'a Curve>,
-}
-
-impl CurvePlot<'_> {
-    pub fn scene(&self, width: f64, theme: &Theme) -> Scene {
-        let kind = self.kind;
-        let named = |name: &str, area: f64| {
-            format!(
-                "{} {}",
-                fitted(name, 12.0, NAME_WIDTH),
-                if area.is_nan() { "undefined".to_owned() } else { figure(area) }
-            )
-        };
-        let classes = self.curves.classes.iter().enumerate().map(|(place, (class, curve))| {
-            let colour = theme.series(if self.classes.count() <= 8 { usize::from(*class) } else { place });
-            (self.classes.name(*class), curve, colour, 1.5)
-        });
-        let lines =
-            classes.chain(self.micro.map(|curve| ("Micro", curve, theme.average(Average::Micro), 2.75))).collect_vec();
-        let mut legend: Vec<(String, Colour)> =
-            lines.iter().map(|(name, curve, colour, _)| (named(name, curve.area(kind)), *colour)).collect();
-        legend.insert(
-            self.curves.classes.len(),
-            (named("Macro", self.macro_area.unwrap_or(f64::NAN)), theme.average(Average::Macro)),
-        );
-        let (x, y) = if kind == CurveKind::Roc { ("False positive rate", "Recall") } else { ("Recall", "Precision") };
-        let mut plot = Plot::new(width, frame_height(width), Axis::unit(x), Axis::unit(y), &legend, theme);
-        if kind == CurveKind::Roc {
-            plot.line([(0.0, 0.0), (1.0, 1.0)], 1.0, theme.muted.faded(0.5));
-        }
-        plot.line(self.curves.macro_lines[kind as usize].iter().copied(), 2.75, theme.average(Average::Macro));
-        for (name, curve, colour, thickness) in lines.into_iter().filter(|(_, curve, ..)| !curve.area(kind).is_nan()) {
-            plot.line(curve.line(kind), thickness, colour);
-            for cut in &curve.cuts {
-                let text = format!(
-                    "{} from a probability of {}: {} of {} found, with {}.",
-                    quoted(name),
-                    figure(cut.threshold),
-                    count(cut.tp),
-                    count(curve.positives),
-                    wording::weighed(cut.fp, "false positive")
-                );
-                plot.hotspot(curve.point(kind, cut), Target::Nothing, text);
-            }
-        }
-        plot.scene
+/// Each chosen class's curve, with the macro and micro averages.
+pub fn curve_plot(kind: CurveKind, classes: &Classes, curves: &Curves, width: f64, theme: &Theme) -> Scene {
+    let (macro_area, macro_line) = &curves.macros[kind as usize];
+    let named = |name: &str, area: f64| {
+        format!(
+            "{} {}",
+            fitted(name, 12.0, NAME_WIDTH),
+            if area.is_nan() { "undefined".to_owned() } else { figure(area) }
+        )
+    };
+    let of_classes = curves.classes.iter().enumerate().map(|(place, (class, curve))| {
+        let colour = theme.series(if classes.count() <= 8 { usize::from(*class) } else { place });
+        (classes.name(*class), curve, colour, 1.5)
+    });
+    let lines = of_classes
+        .chain(curves.micro.as_ref().map(|curve| ("Micro", curve, theme.average(Average::Micro), 2.75)))
+        .collect_vec();
+    let mut legend: Vec<(String, Colour)> =
+        lines.iter().map(|(name, curve, colour, _)| (named(name, curve.area(kind)), *colour)).collect();
+    legend
+        .insert(curves.classes.len(), (named("Macro", macro_area.unwrap_or(f64::NAN)), theme.average(Average::Macro)));
+    let (x, y) = if kind == CurveKind::Roc { ("False positive rate", "Recall") } else { ("Recall", "Precision") };
+    let mut plot = Plot::new(width, frame_height(width), Axis::unit(x), Axis::unit(y), &legend, theme);
+    if kind == CurveKind::Roc {
+        plot.line([(0.0, 0.0), (1.0, 1.0)], 1.0, theme.muted.faded(0.5));
     }
+    plot.line(macro_line.iter().copied(), 2.75, theme.average(Average::Macro));
+    for (name, curve, colour, thickness) in lines.into_iter().filter(|(_, curve, ..)| !curve.area(kind).is_nan()) {
+        plot.line(curve.line(kind), thickness, colour);
+        let (name, positives) = (quoted(name), count(curve.positives));
+        for cut in &curve.cuts {
+            let text = format!(
+                "{name} from a probability of {}: {} of {positives} found, with {}.",
+                figure(cut.threshold),
+                count(cut.tp),
+                wording::weighed(cut.fp, "false positive")
+            );
+            plot.hotspot(curve.point(kind, cut), Target::Nothing, text);
+        }
+    }
+    plot.scene
 }
 
 /// How often a stated probability comes true, over a histogram of how often it is stated.

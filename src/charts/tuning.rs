@@ -53,7 +53,7 @@ impl Dimension {
     pub fn values(&self, outline: &Outline, candidates: &[usize]) -> Vec<ParameterValue> {
         let values = candidates.iter().filter_map(|&candidate| self.value(&outline.candidates[candidate].setting));
         values
-            .unique_by(|value| (value.number().map(f64::to_bits), value.to_string()))
+            .unique_by(|value| value.number().map(f64::to_bits).ok_or_else(|| value.to_string()))
             .sorted_by(ParameterValue::order)
             .collect()
     }

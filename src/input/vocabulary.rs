@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use crate::predictions::Setting;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Truth,
@@ -141,8 +143,12 @@ impl Meaning {
 
 /// The parameter's own name, without the prefixes that pipelines add: `param_knn__n_neighbors` is `n_neighbors`.
 pub fn parameter_name(header: &str) -> &str {
-    let own = header.rsplit("__").next().unwrap_or(header);
-    own.strip_prefix("param_").unwrap_or(own)
+    Setting::short_name(header.rsplit("__").next().unwrap_or(header))
+}
+
+/// Whether the header itself says that the column is a parameter.
+pub fn declares_parameter(header: &str) -> bool {
+    Setting::short_name(header) != header
 }
 
 pub fn is_known_parameter(header: &str) -> bool {

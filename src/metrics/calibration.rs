@@ -17,15 +17,19 @@ pub struct Bin {
 /// Bins of equal width, closed on the right, for one class or else for each row's predicted class.
 #[inline(never)]
 pub fn bins(sample: &Sample, class: Option<ClassId>) -> [Bin; BINS] {
-    // Comparing with the edges keeps a score such as 0.2 in the bin that it closes, where a product could round up.
-    let edges: [f64; BINS - 1] = std::array::from_fn(|index| (index + 1) as f64 / BINS as f64);
+    // A product can round either way, so the edges have the last word: 0.2 stays in the bin that it closes.
+    let edges: [f64; BINS + 1] = std::array::from_fn(|index| index as f64 / BINS as f64);
+    let bin_of = |score: f64| {
+        let nearest_edge = ((score * BINS as f64 + 0.5) as usize).min(BINS);
+        (nearest_edge + usize::from(edges[nearest_edge] < score)).clamp(1, BINS) - 1
+    };
     let mut bins = [Bin::default(); BINS];
     sample.for_each(|row| {
         let (score, claimed) = match class.map(usize::from) {
             Some(class) => (row.scores[class], class),
             None => (row.confidence().unwrap_or_default(), row.predicted),
         };
-        let bin = &mut bins[edges.iter().filter(|&&edge| edge < score).count()];
+        let bin = &mut bins[bin_of(score)];
         bin.rows += row.weight;
         bin.promised += row.weight * score;
         bin.hits += row.weight * f64::from(row.truth == claimed);

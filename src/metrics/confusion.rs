@@ -5,7 +5,7 @@ use std::ops::Add;
 use foldhash::{HashMap, HashMapExt};
 use serde::{Deserialize, Serialize};
 
-use super::{ClassId, Sample};
+use super::{ClassId, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
@@ -126,11 +126,12 @@ impl Confusion {
     }
 
     #[inline(never)]
-    pub fn count(class_count: usize, sample: &Sample) -> Self {
-        let is_small = class_count * class_count <= sample.row_count().max(1024);
-        if is_small && sample.spans.iter().all(|span| span.weights.is_none()) {
+    pub fn count<'a>(class_count: usize, row_count: usize, spans: impl Iterator<Item = Span<'a>>) -> Self {
+        let mut spans = spans.peekable();
+        let is_small = class_count * class_count <= row_count.max(1024);
+        if is_small && spans.peek().is_none_or(|span| span.weights.is_none()) {
             let mut counts = vec![0_u32; class_count * class_count];
-            for span in &sample.spans {
+            for span in spans {
                 for (&truth, &predicted) in span.truth.iter().zip(span.predicted) {
                     counts[usize::from(truth) * class_count + usize::from(predicted)] += 1;
                 }
@@ -138,9 +139,11 @@ impl Confusion {
             return Self::from_dense(class_count, counts.into_iter().map(f64::from));
         }
         let mut counts = HashMap::new();
-        sample.for_each(|row| {
-            *counts.entry((row.truth as ClassId, row.predicted as ClassId)).or_insert(0.0) += row.weight;
-        });
+        for span in spans {
+            for (row, (&truth, &predicted)) in span.truth.iter().zip(span.predicted).enumerate() {
+                *counts.entry((truth, predicted)).or_insert(0.0) += span.weight(row);
+            }
+        }
         let cells = counts.into_iter().map(|((truth, prediction), count)| Cell { truth, prediction, count });
         Self::from_cells(class_count, cells)
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Classes, Confusion, Sample, Span, calibration, losses,
+    Classes, Confusion, Sample, calibration, losses,
     ranking::{self, Areas},
 };
 
@@ -71,8 +71,7 @@ impl Evidence {
     /// Makes one pass. The sample must hold the scores that the pass needs.
     pub fn measure(&mut self, need: Need, sample: &Sample, classes: &Classes) {
         let measured = &mut self.measured;
-        let weight = |span: &Span| span.weights.map_or(span.truth.len() as f64, |weights| weights.iter().sum());
-        measured.scored_rows = sample.spans.iter().map(weight).sum();
+        measured.scored_rows = sample.total_weight();
         match need {
             Need::Labels | Need::Trials => {}
             Need::LogLoss => measured.log_loss = Some(losses::log_loss(sample)),

@@ -5,8 +5,6 @@ use super::ClassId;
 /// Consecutive rows.
 #[derive(Clone, Copy, Debug)]
 pub struct Span<'a> {
-    /// The position of the first of these rows among all rows.
-    pub first_row: usize,
     pub truth: &'a [ClassId],
     pub predicted: &'a [ClassId],
     pub weights: Option<&'a [f64]>,
@@ -32,7 +30,6 @@ pub struct Sample<'a> {
 /// One row of a [`Sample`].
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    pub position: usize,
     pub truth: usize,
     pub predicted: usize,
     pub weight: f64,
@@ -51,12 +48,15 @@ impl<'a> Sample<'a> {
         self.spans.iter().map(|span| span.truth.len()).sum()
     }
 
+    pub fn total_weight(&self) -> f64 {
+        self.spans.iter().map(|span| span.weights.map_or(span.truth.len() as f64, |weights| weights.iter().sum())).sum()
+    }
+
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(Row<'a>)) {
         for span in &self.spans {
             for (row, (&truth, &predicted)) in span.truth.iter().zip(span.predicted).enumerate() {
                 visit(Row {
-                    position: span.first_row + row,
                     truth: truth.into(),
                     predicted: predicted.into(),
                     weight: span.weight(row),

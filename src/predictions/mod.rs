@@ -13,7 +13,7 @@ pub use setting::{ParameterValue, Setting};
 
 use serde::{Deserialize, Serialize};
 
-use crate::metrics::{ClassId, Classes, Need, Sample, Span};
+use crate::metrics::{ClassId, Classes, Confusion, Need, Sample, Span};
 
 /// Stands for a missing label. No candidate's rows include one.
 pub const NO_CLASS: ClassId = ClassId::MAX;
@@ -133,7 +133,6 @@ impl Predictions {
 
     fn span(&self, column: usize, rows: std::ops::Range<usize>) -> Span<'_> {
         Span {
-            first_row: rows.start,
             truth: &self.truth[rows.clone()],
             predicted: &self.predicted[column][rows.clone()],
             weights: self.weights.as_ref().map(|weights| &weights.values[rows]),
@@ -141,9 +140,33 @@ impl Predictions {
         }
     }
 
-    /// The labels of some rows.
-    pub fn labels(&self, column: usize, rows: &Rows) -> Sample<'_> {
-        Sample { spans: rows.runs().map(|run| self.span(column, run)).collect(), width: 0 }
+    /// The matrix of some rows, by one of the prediction columns.
+    pub fn confusion(&self, column: usize, rows: &Rows) -> Confusion {
+        Confusion::count(self.classes.count(), rows.len(), rows.runs().map(|run| self.span(column, run)))
+    }
+
+    /// A copy of the rows that have their scores, if they are so scattered that several passes would gain by one.
+    pub fn gathered(&self, rows: &Rows) -> Option<Self> {
+        const SHORTEST_WORTHWHILE_RUN: usize = 64;
+        const MOST_SCORES: usize = 16 << 20;
+        let all = self.scores.as_ref()?;
+        let size = rows.len() * all.width();
+        if size > MOST_SCORES.min(rows.runs().count() * SHORTEST_WORTHWHILE_RUN) {
+            return None;
+        }
+        let (mut truth, mut predicted, mut weights, mut block) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::with_capacity(size));
+        for (run, scores) in all.stretches(rows) {
+            let span = self.span(0, run);
+            truth.extend_from_slice(span.truth);
+            predicted.extend_from_slice(span.predicted);
+            weights.extend_from_slice(span.weights.unwrap_or_default());
+            block.extend_from_slice(scores);
+        }
+        let mut scores = Scores::new(all.kind(), all.width());
+        scores.push_block(block, false);
+        let weights = self.weight_kind().map(|kind| Weights { kind, values: weights });
+        Some(Self { truth, predicted: vec![predicted], scores: Some(scores), weights, ..Self::default() })
     }
 
     /// Those of the rows that have their scores.

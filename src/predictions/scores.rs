@@ -53,7 +53,7 @@ impl Scores {
     /// The rows that have scores, as stretches that are contiguous in memory.
     pub fn stretches(&self, rows: &Rows) -> impl Iterator<Item = (Range<usize>, &[f64])> + use<'_> {
         let complete = self.has_gaps.then(|| rows.filter(|row| self.row(row).is_some()));
-        let mut stretches = Vec::new();
+        let mut stretches = Vec::with_capacity(rows.runs().count());
         for mut run in complete.as_ref().unwrap_or(rows).runs() {
             while !run.is_empty() {
                 let (first_row, block) = &self.blocks[self.block_of(run.start)];

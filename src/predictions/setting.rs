@@ -48,9 +48,17 @@ impl Setting {
         self.parameters.iter().find(|(header, _)| header == name).map(|(_, value)| value)
     }
 
-    /// A parameter's header without scikit-learn's prefix.
+    /// A header without the prefix that declares it a parameter: scikit-learn's `param_`, MLflow's `params.` and the like.
     pub fn short_name(header: &str) -> &str {
-        header.strip_prefix("param_").unwrap_or(header)
+        let after = |word: &str| {
+            let (_, rest) =
+                header.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word))?;
+            let name = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+            let ends_word = name.len() < rest.len()
+                || (!header[1..word.len()].contains(char::is_uppercase) && !rest.starts_with(char::is_lowercase));
+            (ends_word && !name.is_empty()).then_some(name)
+        };
+        after("params").or_else(|| after("param")).unwrap_or(header)
     }
 }
 

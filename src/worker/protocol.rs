@@ -6,7 +6,7 @@ use crate::{
     analysis::{
         Basis, Estimate, Lens, Outline, Series,
         comparison::Comparison,
-        curves::{Curve, Curves},
+        curves::Curves,
         rows::{Judged, RowQuery},
         selection::Simplicity,
         slices::SliceRow,
@@ -122,8 +122,7 @@ queries! {
     /// Figures for every candidate.
     Across { figures: Vec<Figure>, convention: Convention, basis: Basis, with_bands: bool } -> Vec<Series>;
     Compare { first: usize, second: usize, figure: Figure, convention: Convention } -> Comparison;
-    Trace { candidate: usize, classes: Vec<ClassId> } -> Curves;
-    TraceMicro { candidate: usize } -> Option<Curve>;
+    Trace { candidate: usize, classes: Vec<ClassId>, convention: Convention } -> Curves;
     Reliability { candidate: usize, class: Option<ClassId> } -> Vec<Bin>;
     BySlice { candidate: usize, slice: usize, figures: Vec<Figure>, convention: Convention } -> Vec<SliceRow>;
     List { rows: RowQuery, start: usize, length: usize } -> Result<RowPage, Refusal>;

@@ -6,12 +6,13 @@ use classlens::{
         rows::RowQuery,
         selection::{Preference, Simplicity, pick},
     },
-    metrics::{Convention, Figure},
-    predictions::Design,
+    input::{Options, Role, Sheet},
+    metrics::{Convention, Figure, Need},
+    predictions::{Design, Setting},
 };
 use itertools::{Itertools, iproduct};
 
-use crate::support::{analysis, assert_close, file, report};
+use crate::support::{analysis, assert_close, assert_mentions, file, number, outcome, report};
 
 /// Labels in no pattern that a column could follow by chance.
 fn label(row: usize) -> usize {
@@ -146,6 +147,46 @@ fn a_filter_and_a_threshold_reach_the_figures_and_can_be_taken_off() {
     assert_close(accuracy(Lens { filter, threshold }), 1.0);
     assert_close(accuracy(Lens { filter: None, threshold }), 0.8);
     assert_close(accuracy(Lens::default()), 0.4);
+}
+
+#[test]
+fn a_scattered_slice_gives_the_figures_of_a_file_with_only_its_rows() {
+    let file = |is_kept: fn(usize) -> bool| {
+        let rows = (0..3000).filter(|&row| is_kept(row)).map(|row| {
+            let first = (row as f64 * 0.618).fract() / 2.0;
+            let scores = if row % 97 == 5 { ",,".to_owned() } else { format!("{first},{},0.5", 0.5 - first) };
+            format!("c{},c{},{scores},{},s{}\n", label(row), row % 3, 1 + row % 4, label(row / 2))
+        });
+        "truth,pred,prob_c0,prob_c1,prob_c2,sample_weight,site\n".to_owned() + &rows.collect::<String>()
+    };
+    let needs = [Need::LogLoss, Need::Ranking, Need::PooledRanking, Need::Calibration];
+    let mut filtered = analysis(file(|_| true));
+    filtered.measure_closely(0, &needs);
+    filtered.set_lens(Lens { filter: Some(Filter { slice: 0, value: 0 }), threshold: None });
+    filtered.measure_closely(0, &needs);
+    let alone = report(file(|row| label(row / 2) == 0));
+    for id in ["log_loss", "roc_auc_macro", "roc_auc_micro", "average_precision_weighted", "ece"] {
+        let value = filtered.pooled_scorer(0, [], Convention::default()).number(Figure::named(id));
+        assert_close(value.unwrap(), number(&alone["candidates"][0]["pooled"][id]));
+    }
+}
+
+#[test]
+fn a_declared_parameter_is_found_and_cannot_be_pooled_however_its_prefix_is_written() {
+    for header in ["param_C", "params.C", "params_C", "Param C", "paramC"] {
+        let rows = iproduct!([1, 2], 0..40).map(|(value, row)| format!("c{},c1,{value}\n", label(row)));
+        let file = format!("truth,pred,{header}\n{}", rows.collect::<String>());
+        assert_eq!(settings(file.clone()), ["C = 1", "C = 2"]);
+        let (headers, roles) = (["truth", "pred", header], [Role::Truth, Role::Prediction, Role::Feature]);
+        let sheet = Sheet {
+            headers: headers.map(String::from).into(),
+            columns: roles.map(Into::into).into(),
+            preview: Vec::new(),
+        };
+        let ignored = outcome(file, &Options { sheets: vec![sheet], ..Options::default() }, Convention::default());
+        assert_mentions(&ignored.unwrap_err(), &[header, "pool"]);
+    }
+    assert_eq!(["paramedic", "PARAMETRIC", "params"].map(Setting::short_name), ["paramedic", "PARAMETRIC", "params"]);
 }
 
 #[test]

@@ -31,7 +31,7 @@ struct Row {
 fn rows() -> impl Strategy<Value = Vec<Row>> {
     let class = || prop::sample::select(&CLASSES[..]);
     let scores = (1..4_u8, 1..4_u8).prop_map(|(a, b)| [a, b, 8 - a - b].map(|eighths| f64::from(eighths) / 8.0));
-    let row = (class(), class(), prop::option::weighted(0.97, scores), 5..8_i64);
+    let row = (class(), class(), prop::option::weighted(0.99, scores), 5..8_i64);
     let first =
         CLASSES.map(|class| Row { truth: class, prediction: class, scores: Some([0.5, 0.375, 0.125]), site: 5 });
     let rest = row.prop_map(|(truth, prediction, scores, site)| Row { truth, prediction, scores, site });
@@ -143,6 +143,13 @@ proptest! {
     #[test]
     fn json_lines_are_read_alike_in_any_parts(rows in rows(), piece_bytes in 50..20_000_u64) {
         let bytes: String = rows.iter().map(json_line).collect();
+        assert_holds(&read_cut(bytes.as_bytes(), &Options::default(), piece_bytes, 999).unwrap(), &rows, 1);
+    }
+
+    #[test]
+    fn a_json_list_is_read_alike_in_any_parts(rows in rows(), piece_bytes in 50..20_000_u64, note in prop::sample::select(vec!["", "},{"])) {
+        let record = |row| json_line(row).replace('}', &format!(",\"z\":\"{note}\"}}"));
+        let bytes = format!("[{}]", rows.iter().map(record).join(", "));
         assert_holds(&read_cut(bytes.as_bytes(), &Options::default(), piece_bytes, 999).unwrap(), &rows, 1);
     }
 

@@ -51,7 +51,7 @@ fn an_unpenalised_fit_on_separable_classes_stops_and_says_so() {
     let outcome = Experiment::multinomial_preset().run(|_| ()).unwrap();
     assert_mentions(&outcome.notices[0], &["1 of 1 fit did not converge"]);
     let mut analysis = analysis(outcome.csv);
-    let confusion = &analysis.pooled(0, []).confusion;
+    let confusion = &analysis.pooled(0).confusion;
     assert_eq!(confusion.by_class().iter().map(|counts| counts.support()).collect_vec(), [15.0; 3]);
     assert!(confusion.correct() >= 40.0);
 

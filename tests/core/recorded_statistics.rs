@@ -158,7 +158,8 @@ fn curves_and_calibration_bins() {
     for (path, expected) in recorded("curves").as_object().unwrap() {
         let mut analysis = analysis(file(path));
         let classes = analysis.outline().classes;
-        for (class, curve) in analysis.curves(0, &classes.ids().collect::<Vec<_>>()).classes {
+        let curves = analysis.curves(0, &classes.ids().collect::<Vec<_>>(), Convention::default());
+        for (class, curve) in curves.classes {
             let expected = &expected["classes"][classes.name(class)];
             assert_on_curve(&curve, CurveKind::Roc, &expected["roc"], ["fpr", "tpr"]);
             assert_on_curve(&curve, CurveKind::PrecisionRecall, &expected["pr"], ["recall", "precision"]);
@@ -172,7 +173,7 @@ fn curves_and_calibration_bins() {
                 assert_close(under_line, curve.area(kind));
             }
         }
-        assert_on_curve(&analysis.micro_curve(0).unwrap(), CurveKind::Roc, &expected["micro"]["roc"], ["fpr", "tpr"]);
+        assert_on_curve(&curves.micro.unwrap(), CurveKind::Roc, &expected["micro"]["roc"], ["fpr", "tpr"]);
         assert_same_bins(&analysis.reliability(0, None), &expected["top_label"]);
     }
 }

@@ -1,21 +1,24 @@
 //! Weka's ARFF, as OpenML stores predictions. Every line stays on the line where it was.
 
-use std::io::{BufRead, Write};
+use std::{
+    borrow::Cow,
+    io::{BufRead, Write},
+};
 
 use super::{AnyError, csv_writer};
 
 /// The value at the start of the text, bare or in either kind of quotes, and what follows it.
-fn value(text: &[u8], is_end: fn(&u8) -> bool) -> Option<(Vec<u8>, &[u8])> {
+fn value(text: &[u8], is_end: impl Fn(&u8) -> bool) -> Option<(Cow<'_, [u8]>, &[u8])> {
     let text = text.trim_ascii_start();
     let Some((&quote @ (b'\'' | b'"'), quoted)) = text.split_first() else {
         let (bare, rest) = text.split_at(text.iter().position(is_end).unwrap_or(text.len()));
-        return Some((if bare.trim_ascii() == b"?" { Vec::new() } else { bare.trim_ascii().to_vec() }, rest));
+        return Some((if bare.trim_ascii() == b"?" { &[] } else { bare.trim_ascii() }.into(), rest));
     };
     let (mut bytes, mut value) = (quoted.iter(), Vec::new());
     loop {
         match *bytes.next()? {
             b'\\' => value.push(*bytes.next()?),
-            byte if byte == quote => return Some((value, bytes.as_slice().trim_ascii_start())),
+            byte if byte == quote => return Some((value.into(), bytes.as_slice().trim_ascii_start())),
             byte => value.push(byte),
         }
     }
@@ -46,7 +49,7 @@ pub fn to_csv(arff: impl BufRead, text: impl Write) -> Result<(), AnyError> {
             is_data = true;
         } else {
             if let Some((_, name)) = keyword("@attribute") {
-                headers.push(value(name, u8::is_ascii_whitespace).ok_or_else(unclosed)?.0);
+                headers.push(value(name, u8::is_ascii_whitespace).ok_or_else(unclosed)?.0.into_owned());
             }
             writer.write_record([""; 2])?;
         }

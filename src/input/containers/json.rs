@@ -222,9 +222,12 @@ pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
     })
 }
 
-pub fn lines_to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
-    let push_lines = |json: &str, rows: &mut Rows| {
+pub fn part_to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
+    let push_part = |json: &str, rows: &mut Rows| {
+        if json.starts_with('[') {
+            return serde_json::from_str::<Vec<Entries>>(json)?.into_iter().try_for_each(|record| rows.push(record));
+        }
         serde_json::Deserializer::from_str(json).into_iter().try_for_each(|record| rows.push(record?))
     };
-    convert(json, |bytes| write_rows(str::from_utf8(bytes)?, push_lines, text))
+    convert(json, |bytes| write_rows(str::from_utf8(bytes)?, push_part, text))
 }

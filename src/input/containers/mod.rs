@@ -25,8 +25,8 @@ pub enum Container {
     Utf16,
     Aligned,
     Json,
-    /// Part of a JSON file: nothing but records, in UTF-8.
-    JsonLines,
+    /// Part of a JSON file: nothing but records, bare or in a list, in UTF-8.
+    JsonPart,
     Arff,
     Xlsx,
     Parquet,
@@ -85,7 +85,7 @@ impl Container {
         match self {
             Self::Gzip | Self::Utf16 | Self::Aligned | Self::Arff => Numbering::Lines,
             Self::Xlsx => Numbering::SheetRows,
-            Self::Json | Self::JsonLines | Self::Parquet => Numbering::Records,
+            Self::Json | Self::JsonPart | Self::Parquet => Numbering::Records,
         }
     }
 
@@ -101,7 +101,7 @@ impl Container {
             Self::Utf16 => copy("UTF-16", &mut encoding_rs_io::DecodeReaderBytes::new(packed), &mut guard),
             Self::Aligned => aligned::to_tabs(packed, &mut guard).map_err(|error| Refusal::unreadable("text", error)),
             Self::Json => json::to_csv(packed, &mut guard),
-            Self::JsonLines => json::lines_to_csv(packed, &mut guard),
+            Self::JsonPart => json::part_to_csv(packed, &mut guard),
             Self::Arff => arff::to_csv(packed, &mut guard).map_err(|error| Refusal::unreadable("ARFF", error)),
             // The library panics on some damaged files. In a browser that ends only the file's workers.
             #[cfg(feature = "tables")]

@@ -13,7 +13,7 @@ use crate::{
         Options, Refusal, Remedy,
         head::{Head, column_name},
         label::LabelFinder,
-        vocabulary::{Meaning, is_known_parameter, words},
+        vocabulary::{Meaning, declares_parameter, is_known_parameter, words},
     },
     wording::{list, quoted},
 };
@@ -77,12 +77,7 @@ impl Guess<'_> {
             let is_tidymodels_id =
                 is_tidymodels && profile.numbers.is_none() && profile.distinct.len() * 2 <= profile.cells.len();
             let role = match () {
-                () if profile.words.len() > 1
-                    && matches!(profile.words[0].as_str(), "param" | "params")
-                    && !profile.mentions(Meaning::Resample) =>
-                {
-                    Role::Parameter
-                }
+                () if declares_parameter(profile.header) && !profile.mentions(Meaning::Resample) => Role::Parameter,
                 () if profile.is_fractional && !profile.is(Meaning::Weight) => continue,
                 () if profile.mentions(Meaning::Resample)
                     && !profile.header.starts_with(".pred")

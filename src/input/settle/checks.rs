@@ -47,7 +47,7 @@ pub fn run(context: &mut Context, predictions: &Predictions) -> Result<(), Refus
         let step = candidate.rows.len().div_ceil(rows_each) | 1;
         let spread =
             candidate.rows.runs().flat_map(|run| (run.start.next_multiple_of(step)..run.end).step_by(step)).collect();
-        let confusion = Confusion::count(names.len(), &predictions.labels(candidate.column, &spread));
+        let confusion = predictions.confusion(candidate.column, &spread);
         let is_identical = || candidate.rows.runs().all(|run| predictions.truth[run.clone()] == predicted[run]);
         let Some(finding) = suspicion(&confusion)
             .or_else(|| (confusion.total() >= 20.0 && is_identical()).then_some(IDENTICAL.to_owned()))

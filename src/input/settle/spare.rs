@@ -9,7 +9,7 @@ use super::{Context, TextColumn, codes, same_rows::SameRows};
 use crate::{
     input::{
         Refusal, Remedy, Role,
-        vocabulary::{Meaning, is_known_parameter, parameter_name},
+        vocabulary::{Meaning, declares_parameter, is_known_parameter},
     },
     predictions::{Predictions, Rows, WeightKind},
     wording::quoted,
@@ -83,8 +83,7 @@ pub fn decide(context: &mut Context, predictions: &Predictions, columns: &[TextC
 fn refuse_pooling(context: &Context, predictions: &Predictions, columns: &[TextColumn]) -> Result<(), Refusal> {
     let is_declared = |column: &&TextColumn| {
         let header = context.header(column);
-        column.values.len() > 1
-            && (parameter_name(header) != header || (is_named(header) && predictions.examples.is_some()))
+        column.values.len() > 1 && (declares_parameter(header) || (is_named(header) && predictions.examples.is_some()))
     };
     for column in context.with_role(columns, &[Role::Feature]).into_iter().filter(is_declared) {
         let others = context.with_role(columns, &[Role::Resample, Role::Model, Role::Parameter]);

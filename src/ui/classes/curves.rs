@@ -5,15 +5,15 @@ use leptos::prelude::*;
 
 use crate::{
     analysis::curves::CurveKind,
-    charts::classes::{CurvePlot, reliability},
-    metrics::{ClassId, Figure, calibration},
+    charts::classes::{curve_plot, reliability},
+    metrics::{ClassId, calibration},
     predictions::ScoreKind,
     ui::{
         parts::{chart::Chart, controls::class_picker},
         results::Results,
     },
     wording,
-    worker::protocol::{Reliability, Trace, TraceMicro},
+    worker::protocol::{Reliability, Trace},
 };
 
 const MOST_CURVES: usize = 8;
@@ -66,22 +66,13 @@ fn Ranking() -> impl IntoView {
             })
         })
     });
-    let curves = results.ask(move || Some(Trace { candidate: results.candidate.get(), classes: classes.get()? }));
-    let micro = results.ask(move || curves.latest().map(|_| TraceMicro { candidate: results.candidate.get() }));
-    let chart = move |kind: CurveKind, title: &'static str, area: &'static str| {
+    let curves = results.ask(move || {
+        Some(Trace { candidate: results.candidate.get(), classes: classes.get()?, convention: results.convention() })
+    });
+    let chart = move |kind: CurveKind, title: &'static str| {
         let draw = move |width, theme: &_| {
-            let (curves, micro) = (curves.latest()?, micro.current());
-            results.score(|scorer| {
-                let macro_area = scorer.number(Figure::named(area));
-                CurvePlot {
-                    kind,
-                    classes: scorer.classes,
-                    curves: &curves,
-                    macro_area,
-                    micro: micro.as_ref().and_then(|micro| micro.as_ref().as_ref()),
-                }
-                .scene(width, theme)
-            })
+            let curves = curves.latest()?;
+            Some(results.outline(|outline| curve_plot(kind, &outline.classes, &curves, width, theme)))
         };
         view! { <div><h3>{title}</h3><Chart title draw /></div> }
     };
@@ -104,8 +95,8 @@ fn Ranking() -> impl IntoView {
                 </div>
             </div>
             <div class="halves">
-                {chart(CurveKind::Roc, "ROC, with its area", "roc_auc_macro")}
-                {chart(CurveKind::PrecisionRecall, "Precision–recall, with average precision", "average_precision_macro")}
+                {chart(CurveKind::Roc, "ROC, with its area")}
+                {chart(CurveKind::PrecisionRecall, "Precision–recall, with average precision")}
             </div>
         </section>
     }

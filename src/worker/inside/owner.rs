@@ -115,11 +115,9 @@ impl Owner {
         self.with_analysis(lens, |analysis, _| match query {
             AnyQuery::Count(query) => reply(query, |query| Evidence {
                 measured: Measurements::default(),
-                ..analysis.pooled(query.candidate, []).clone()
+                ..analysis.pooled(query.candidate).clone()
             }),
-            AnyQuery::Measure(query) => {
-                reply(query, |query| analysis.pooled(query.candidate, query.needs).measured.clone())
-            }
+            AnyQuery::Measure(query) => reply(query, |query| analysis.measure_closely(query.candidate, &query.needs)),
             AnyQuery::Estimates(query) => reply(query, |query| {
                 analysis.estimates(query.candidate, &query.figures, query.convention, query.basis, 1)
             }),
@@ -136,8 +134,9 @@ impl Owner {
             AnyQuery::Compare(query) => {
                 reply(query, |query| analysis.compare(query.first, query.second, query.figure, query.convention))
             }
-            AnyQuery::Trace(query) => reply(query, |query| analysis.curves(query.candidate, &query.classes)),
-            AnyQuery::TraceMicro(query) => reply(query, |query| analysis.micro_curve(query.candidate)),
+            AnyQuery::Trace(query) => {
+                reply(query, |query| analysis.curves(query.candidate, &query.classes, query.convention))
+            }
             AnyQuery::Reliability(query) => reply(query, |query| analysis.reliability(query.candidate, query.class)),
             AnyQuery::BySlice(query) => {
                 reply(query, |query| analysis.by_slice(query.candidate, query.slice, &query.figures, query.convention))

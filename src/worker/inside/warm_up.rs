@@ -9,7 +9,7 @@ use super::{blobs, lanes::Lanes, source::BlobSource};
 use crate::{
     analysis::{Analysis, Basis},
     input::{Options, load},
-    metrics::{Convention, Figure},
+    metrics::{Convention, Figure, Need},
 };
 
 /// A tight loop counts as hot only after some hundred thousand turns.
@@ -39,6 +39,7 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
         let loaded = load(&[(String::new(), BlobSource { blob, lanes: lanes.clone() })], &Options::default()).await;
         let (Ok(reading), false) = (loaded, has_come.get()) else { return };
         let mut analysis = Analysis::new(reading.predictions);
+        analysis.measure_closely(0, &[Need::LogLoss, Need::Ranking]);
         for figure in ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
             analysis.series(figure, Convention::default(), Basis::Resampled, false);
             analysis.series(figure, Convention::default(), Basis::Pooled, false);

@@ -22,7 +22,7 @@ use crate::input::{
 };
 
 /// A batch stays in the cache while its columns are woven into rows.
-const BATCH_CELLS: usize = 1 << 16;
+const BATCH_CELLS: usize = 1 << 17;
 /// Writers aim at pages of a megabyte, so this much of a column nearly always holds its dictionary and first page.
 const FIRST_PAGES_BYTES: u64 = 2_500_000;
 /// Reading through a shorter gap between two columns is quicker than asking for each.
@@ -47,7 +47,7 @@ fn row_count(groups: &[RowGroupMetaData]) -> usize {
 }
 
 fn batch_rows(group: &RowGroupMetaData) -> usize {
-    (BATCH_CELLS / group.num_columns().max(1)).clamp(64, 8192)
+    (BATCH_CELLS / group.num_columns().max(1)).clamp(256, 8192)
 }
 
 /// Fetches these columns of a group, up to `most_bytes` of each.
