@@ -72,7 +72,14 @@ pub fn compact(value: f64) -> String {
 
 /// Someone's text in quotation marks, cut short if it is long.
 pub fn quoted(text: &str) -> String {
-    format!("“{}”", shortened(text, 60))
+    format!("“{}”", isolated(shortened(text, 60)))
+}
+
+/// Keeps text that runs right to left, as Hebrew and Arabic do, from taking the numbers beside it along.
+pub fn isolated(text: String) -> String {
+    let runs_leftward =
+        |c: char| matches!(c, '\u{590}'..='\u{8ff}' | '\u{202b}' | '\u{202e}' | '\u{fb1d}'..='\u{fefc}');
+    if text.contains(runs_leftward) { format!("\u{2068}{text}\u{2069}") } else { text }
 }
 
 pub fn shortened(text: &str, most_chars: usize) -> String {

@@ -35,6 +35,19 @@ def write_gzip(frame: pl.DataFrame, path: Path) -> None:
     path.write_bytes(gzip.compress(frame.write_csv().encode(), compresslevel=6))
 
 
+def write_arff(frame: pl.DataFrame, path: Path) -> None:
+    kinds = {name: "numeric" if kind.is_numeric() else "string" for name, kind in frame.schema.items()}
+    attributes = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
+    path.write_text(f"@relation predictions\n{attributes}@data\n{frame.write_csv(include_header=False)}")
+
+
+def read_arff(path: Path) -> pd.DataFrame:
+    """pandas has no ARFF reader, so it is told where the rows begin."""
+    with path.open() as file:
+        skipped = next(number for number, line in enumerate(file, 1) if line.startswith("@data"))
+    return pd.read_csv(path, engine="pyarrow", header=None, skiprows=skipped)
+
+
 # pandas at its quickest: the default engine takes several times as long.
 read_csv = partial(pd.read_csv, engine="pyarrow")
 
@@ -63,12 +76,9 @@ SHAPES = [
     Shape(
         "JSON Lines", "jsonl", pl.DataFrame.write_ndjson, partial(pd.read_json, lines=True, engine="pyarrow")
     ),
-    Shape(
-        "Parquet, snappy",
-        "parquet",
-        partial(pl.DataFrame.write_parquet, compression="snappy"),
-        pd.read_parquet,
-    ),
+    Shape("JSON records", "json", pl.DataFrame.write_json, pd.read_json),
+    Shape("ARFF", "arff", write_arff, read_arff),
+    Shape("Parquet, snappy", "parquet", lambda frame, path: frame.to_pandas().to_parquet(path), pd.read_parquet),
     Shape(
         "Parquet, zstd", "parquet", partial(pl.DataFrame.write_parquet, compression="zstd"), pd.read_parquet
     ),

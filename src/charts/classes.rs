@@ -72,7 +72,7 @@ pub fn curve_plot(kind: CurveKind, classes: &Classes, curves: &Curves, width: f6
     let named = |name: &str, area: f64| {
         format!(
             "{} {}",
-            fitted(name, 12.0, NAME_WIDTH),
+            wording::isolated(fitted(name, 12.0, NAME_WIDTH)),
             if area.is_nan() { "undefined".to_owned() } else { figure(area) }
         )
     };

@@ -68,6 +68,7 @@ pub struct Text {
 /// A generous guess at a text's width, so that layout is the same on every backend and needs no font.
 pub fn text_width(text: &str, size: f64) -> f64 {
     let ems = |c: char| match c {
+        '\u{2068}' | '\u{2069}' => 0.0,
         'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ';' | '\'' | '|' | '!' | ' ' => 0.3,
         'f' | 't' | 'r' | '(' | ')' | '-' | '/' => 0.4,
         'm' | 'w' | 'M' | 'W' | '%' | '@' | '…' => 0.95,

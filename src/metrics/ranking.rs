@@ -135,18 +135,23 @@ impl Ladder {
 
     /// Each key's slot in `negatives`.
     ///
-    /// The two lookups and the counting are separate loops, so that the processor can wait for many cache misses at once.
+    /// Most negatives fall in a bucket with no rung, which settles them. The rest wait for a second loop, so that the
+    /// processor has no branch to guess and can wait for many cache misses at once.
     #[inline(never)]
     fn find_slots(&self, keys: &[Key], slots: &mut [u32]) {
         let (rungs, first_rung, base, shift) =
             (self.rungs.as_slice(), self.first_rung.as_slice(), self.base, self.shift);
         let last_bucket = first_rung.len() as u64 - 2;
         let bucket = |key: Key| (key.saturating_sub(base) >> shift).min(last_bucket) as usize;
-        for (slot, &key) in slots.iter_mut().zip(keys) {
-            *slot = first_rung[bucket(key)];
+        let (mut unsure, mut unsure_count) = ([0_u16; TILE_ROWS], 0);
+        for (place, (slot, &key)) in slots.iter_mut().zip(keys).enumerate() {
+            let [first, next]: [u32; 2] = first_rung[bucket(key)..][..2].try_into().expect("it is that long");
+            (*slot, unsure[unsure_count % TILE_ROWS]) = (2 * first, place as u16);
+            unsure_count += usize::from(first != next);
         }
-        for (slot, &key) in slots.iter_mut().zip(keys) {
-            let mut rung = *slot as usize;
+        for &place in &unsure[..unsure_count] {
+            let (key, slot) = (keys[usize::from(place)], &mut slots[usize::from(place)]);
+            let mut rung = *slot as usize / 2;
             let next: &[Key; LOOK_AHEAD] = rungs[rung..rung + LOOK_AHEAD].try_into().expect("it is that long");
             let passed: usize = next.iter().map(|&other| usize::from(other < key)).sum();
             rung += passed;

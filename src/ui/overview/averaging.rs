@@ -191,7 +191,7 @@ fn by_class(results: Results, scorer: &Scorer, figure: Figure) -> Option<impl In
         let (counts, value) = (confusion.class(class), values[usize::from(class)]);
         view! {
             <tr>
-                <th scope="row">{scorer.classes.name(class).to_owned()}</th>
+                <th scope="row" title=scorer.classes.name(class).to_owned()>{scorer.classes.name(class).to_owned()}</th>
                 <td class="number">{count(counts.support())}</td>
                 <td class="number">{percent(counts.support() / confusion.total().max(f64::MIN_POSITIVE))}</td>
                 {has_counts.then(|| Outcome::ALL.map(|outcome| view! { <td class="number">{count(counts.get(outcome))}</td> }))}

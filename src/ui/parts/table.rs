@@ -125,7 +125,7 @@ fn cell_view(cell: &Cell, is_header: bool, on_click: impl Fn() + Send + Sync + '
         {text}
         {cell.interval.map(|interval| view! { <small>{format!("{}–{}", wording::decimals(interval.lower, 3), wording::decimals(interval.upper, 3))}</small> })}
         {cell.flag.clone().map(|flag| view! { <small class="flag">{flag}</small> })}
-        {cell.bar.map(|bar| view! { <span class="bar"><span style:width=format!("{:.0}%", bar.clamp(0.0, 1.0) * 100.0)></span></span> })}
+        {cell.bar.filter(|bar| bar.is_finite()).map(|bar| view! { <span class="bar"><span style:width=format!("{:.0}%", bar.clamp(0.0, 1.0) * 100.0)></span></span> })}
     };
     if is_header {
         return view! { <th scope="row" class:marked=cell.is_marked>{content}</th> }.into_any();

@@ -15,7 +15,7 @@ use crate::{
 /// A tight loop counts as hot only after some hundred thousand turns.
 const ROUNDS: usize = 3;
 /// Memory costs half a millisecond a megabyte the first time that it is written.
-const TOUCHED_BYTES: usize = 40 << 20;
+const TOUCHED_BYTES: usize = 56 << 20;
 
 fn labels() -> String {
     ["truth,prediction\n", &"a,a\nb,a\nc,c\na,b\nb,b\n".repeat(30_000)].concat()
