@@ -46,6 +46,8 @@ pub enum Test {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Obstacle {
+    /// A filter has left one of them no rows.
+    NoRows,
     Undefined,
     UnpairedRows,
     UnpairedResamples,
@@ -58,7 +60,9 @@ pub enum Obstacle {
 impl Analysis {
     pub fn compare(&mut self, first: usize, second: usize, figure: Figure, convention: Convention) -> Comparison {
         let has_folds = [first, second].iter().any(|&candidate| !self.candidates[candidate].folds.is_empty());
-        let compared = if has_folds {
+        let compared = if [first, second].iter().any(|&candidate| self.candidates[candidate].rows.is_empty()) {
+            Err(Obstacle::NoRows)
+        } else if has_folds {
             self.compare_folds(first, second, figure, convention)
         } else {
             self.compare_rows(first, second, figure, convention)
@@ -297,6 +301,7 @@ impl Comparison {
                 wording::count(only_second),
                 wording::figure(p_value)
             ),
+            Test::None(Obstacle::NoRows) => "The filter leaves one of the two with no rows.".to_owned(),
             Test::None(Obstacle::Undefined) => {
                 "The figure is defined in too few of the rows or resamples that they share.".to_owned()
             }

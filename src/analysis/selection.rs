@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashSet;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -71,8 +72,12 @@ pub fn pick(series: &Series, outline: &Outline, simplicity: &Simplicity, convent
     let merit = |candidate: usize| series.estimates[candidate].value.map(|value| sign * value);
     let in_file_order = (0..series.estimates.len()).collect_vec();
     let setting = |candidate: &usize| &outline.candidates[*candidate].setting;
-    let simplest_first =
-        in_file_order.iter().copied().sorted_by(|a, b| simplicity.order(setting(a), setting(b))).collect_vec();
+    // A model with nothing to tune is simpler than any setting of another.
+    let tuned: HashSet<_> = outline.settings().filter(|own| !own.parameters.is_empty()).map(|own| &own.model).collect();
+    let is_tuned = |candidate: &usize| tuned.contains(&setting(candidate).model);
+    let by_simplicity =
+        |a: &usize, b: &usize| is_tuned(a).cmp(&is_tuned(b)).then_with(|| simplicity.order(setting(a), setting(b)));
+    let simplest_first = in_file_order.iter().copied().sorted_by(by_simplicity).collect_vec();
     let top = in_file_order.iter().filter_map(|&candidate| merit(candidate)).reduce(f64::max)?;
     let first_where = |order: &[usize], is_near: &dyn Fn(f64) -> bool| {
         order.iter().copied().find(|&candidate| merit(candidate).is_some_and(|merit| is_near(top - merit)))

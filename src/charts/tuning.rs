@@ -12,6 +12,8 @@ use crate::{
 
 const MOST_LINES: usize = 8;
 const MOST_POINTS_DRAWN: usize = 6000;
+/// More bars than this would hide the points, so only the best and the selected keep theirs.
+const MOST_BARS: usize = 150;
 const MOST_NAMED_ROWS: usize = 40;
 
 /// A way in which candidates differ.
@@ -228,6 +230,9 @@ impl<'a> TuningPlot<'a> {
             for run in line.points.split(|point| estimate(point).value.is_none()) {
                 let spans = run
                     .iter()
+                    .filter(|point| {
+                        is_joined || drawn <= MOST_BARS || [line.best, self.selected].contains(&Some(point.1))
+                    })
                     .filter_map(|point| {
                         estimate(point).interval.map(|(interval, _)| (point.0 + dodge, interval.lower, interval.upper))
                     })

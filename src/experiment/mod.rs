@@ -44,6 +44,15 @@ pub struct Outcome {
 }
 
 impl Model {
+    /// A regression with a list of decays as it was typed. What is not a number becomes NaN, which a run refuses.
+    pub fn with_decays(typed: &str) -> Self {
+        let items = typed.split([';', ' ']).map(|item| item.trim_matches(',')).filter(|item| !item.is_empty());
+        // Where something else separates the items, as in "0,1; 0,5", a comma inside one is its decimal mark.
+        let has_decimal_commas = items.clone().count() > 1 && !typed.contains('.');
+        let list = items.map(|item| item.replace(',', if has_decimal_commas { "." } else { " " })).join(" ");
+        Self::Multinomial { decays: list.split_whitespace().map(|item| item.parse().unwrap_or(f64::NAN)).collect() }
+    }
+
     fn parameter(&self) -> (&'static str, Vec<f64>) {
         match self {
             &Self::NearestNeighbours { smallest_k, largest_k } => {

@@ -106,15 +106,8 @@ pub fn ExperimentForm(state: State) -> impl IntoView {
             String::new()
         }
     };
-    let set_decays = move |event| {
-        let text = event_target_value(&event);
-        let decays = text
-            .split([',', ';', ' '])
-            .filter(|part| !part.is_empty())
-            .map(|part| part.parse().unwrap_or(f64::NAN))
-            .collect();
-        experiment.update(|experiment| experiment.model = Model::Multinomial { decays });
-    };
+    let set_decays =
+        move |event| experiment.update(|experiment| experiment.model = Model::with_decays(&event_target_value(&event)));
     let resamplings = vec![
         ("Stratified split", Resampling::Split { training_percent: 70 }),
         ("Repeated cross-validation", Resampling::CrossValidation { folds: 10, repeats: 15 }),

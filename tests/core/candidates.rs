@@ -114,6 +114,28 @@ fn the_band_suits_the_design() {
 }
 
 #[test]
+fn a_model_with_nothing_to_tune_is_the_simplest() {
+    let rows = iproduct!(["knn,3", "knn,9", "lda,"], 0..6).map(|(setting, row)| format!("{setting},c{},c0\n", row % 2));
+    let mut analysis = analysis("model,param_k,truth,pred\n".to_owned() + &rows.collect::<String>());
+    let (series, outline) =
+        (analysis.series(Figure::named("accuracy"), Convention::Yardstick, Basis::Pooled, false), analysis.outline());
+    let picks = pick(&series, &outline, &Simplicity::usual(&outline), Convention::Yardstick).unwrap();
+    assert_eq!(outline.candidates[picks.tolerance.unwrap()].setting.to_string(), "lda");
+}
+
+#[test]
+fn a_comparison_says_when_the_filter_has_emptied_a_candidate() {
+    let site = |model, row| if model == "a" && row % 2 == 0 { "north" } else { "south" };
+    let rows =
+        iproduct!(["a", "b"], 0..20).map(|(model, row)| format!("{model},{},c{},c0\n", site(model, row), label(row)));
+    let mut analysis = analysis("model,site,truth,pred\n".to_owned() + &rows.collect::<String>());
+    let north = analysis.outline().slices[0].1.iter().position(|value| value == "north").unwrap();
+    analysis.set_lens(Lens { filter: Some(Filter { slice: 0, value: north as u16 }), threshold: None });
+    let comparison = analysis.compare(0, 1, Figure::named("accuracy"), Convention::default());
+    assert_mentions(&comparison.method(), &["filter", "no rows"]);
+}
+
+#[test]
 fn the_users_order_and_directions_decide_what_is_simplest() {
     let rows = iproduct!([1, 2], [1, 2], 0..6)
         .map(|(u, v, row)| format!("{u},{v},c{0},c{1}\n", row % 2, if (u, v) == (1, 1) { 0 } else { row % 2 }));

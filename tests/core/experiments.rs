@@ -127,3 +127,11 @@ fn an_impossible_job_is_refused_before_it_runs() {
     let model = Model::NearestNeighbours { smallest_k: 1, largest_k: 100 };
     assert_mentions(&problem(Experiment { data: large, model, ..preset() }), &["4,500,000 predictions", "2,000,000"]);
 }
+
+#[test]
+fn decays_may_be_typed_with_either_decimal_mark() {
+    for typed in ["0, 0.1, 10", "0,0.1,10", " 0 1e-1 10, ", "0; 0,1; 10", "0;0,1;10", "0, 0,1, 10", "0 0,1 10"] {
+        assert_eq!(Model::with_decays(typed), Model::Multinomial { decays: vec![0.0, 0.1, 10.0] }, "{typed}");
+    }
+    assert_eq!(Model::with_decays("0,1,10"), Model::Multinomial { decays: vec![0.0, 1.0, 10.0] });
+}
