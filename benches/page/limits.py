@@ -2,12 +2,13 @@
 
 import gzip
 from pathlib import Path
+from typing import NamedTuple
 
 import driver
 import markdown
 import workloads
 from bench import Bench
-from playwright.sync_api import Page, Response, Route
+from playwright.sync_api import Response, Route
 
 # Long enough for every reader to be at work.
 CANCEL_AFTER_MS = 500
@@ -51,22 +52,30 @@ def add_memory_reports(route: Route) -> None:
     )
 
 
-def worker_peaks(bench: Bench, name: str) -> list[int]:
-    """Their sum is an upper bound on the peak, since the workers need not all be at their largest together."""
+class Memory(NamedTuple):
+    # Their sum is an upper bound on the peak, since the workers need not all be at their largest together.
+    worker_peaks: list[int]
+    after_next_file: int
 
-    def prepare(page: Page) -> None:
-        page.route("**/worker.js", add_memory_reports)
 
-    path = bench.workload(name)
-    with bench.site.visit(prepare) as page:
+def memory(bench: Bench, name: str) -> Memory:
+    path, small = bench.workload(name), bench.scratch / "small.csv"
+    small.write_text("truth,prediction\ncat,cat\ncat,fox\nfox,fox\n")
+    with bench.site.visit(lambda page: page.route("**/worker.js", add_memory_reports)) as page:
+
+        def open_and_rest(file: Path) -> None:
+            page.evaluate("performance.clearMarks()")
+            driver.open_file(page, file)
+            page.evaluate("probe.idle()")
+            page.wait_for_timeout(driver.PAUSE_MS)
+
         page.evaluate("probe.watchMemory()")
-        driver.open_file(page, path)
-        page.evaluate("probe.idle()")
-        page.wait_for_timeout(driver.PAUSE_MS)
+        open_and_rest(path)
         peaks: list[int] = page.evaluate("Object.values(probe.bytesByWorker)")
-    if not peaks:
-        raise SystemExit("no worker reported its memory: memory.js no longer fits worker.js")
-    return sorted(peaks, reverse=True)
+        if not peaks:
+            raise SystemExit("no worker reported its memory: memory.js no longer fits worker.js")
+        open_and_rest(small)
+        return Memory(sorted(peaks, reverse=True), page.evaluate("probe.heldMemory()"))
 
 
 def measure(bench: Bench) -> None:
@@ -81,7 +90,8 @@ def measure(bench: Bench) -> None:
     for name, size in [*sizes.items(), ("Total", sum(sizes.values()))]:
         markdown.row(name, f"{size / 1000:,.0f} kB")
 
-    markdown.head("Workload", "Peak WebAssembly memory", "By worker, in MB")
+    markdown.head("Workload", "Peak WebAssembly memory", "By worker, in MB", "Once a small file is opened")
     for name in workloads.WORKLOADS:
-        peaks = max((worker_peaks(bench, name) for _ in range(bench.runs)), key=sum)
-        markdown.row(name, markdown.megabytes(sum(peaks)), " + ".join(f"{peak / 1e6:.0f}" for peak in peaks))
+        peaks, held = max((memory(bench, name) for _ in range(bench.runs)), key=lambda run: sum(run[0]))
+        by_worker = " + ".join(f"{peak / 1e6:.0f}" for peak in peaks)
+        markdown.row(name, markdown.megabytes(sum(peaks)), by_worker, markdown.megabytes(held))

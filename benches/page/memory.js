@@ -1,5 +1,5 @@
-// Appended to a worker's script as it is served: reports the size of its memory before each message that it sends.
-// WebAssembly memory never shrinks, so the last report is that worker's peak.
+// Appended to a worker's script as it is served: reports the size of its memory before each message that it sends,
+// and at a roll call. WebAssembly memory never shrinks, so the last report is that worker's peak.
 {
   const [id, channel, post] = [Math.random(), new BroadcastChannel("memory"), self.postMessage.bind(self)];
   let memory;
@@ -9,8 +9,10 @@
       memory = this.exports.memory;
     }
   };
+  const report = () => channel.postMessage({ id, bytes: memory.buffer.byteLength });
+  channel.onmessage = ({ data }) => data === "roll call" && report();
   self.postMessage = (...parts) => {
-    channel.postMessage({ id, bytes: memory.buffer.byteLength });
+    report();
     post(...parts);
   };
 }

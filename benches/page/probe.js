@@ -91,5 +91,13 @@ window.probe = (() => {
       this.channel = new BroadcastChannel("memory");
       this.channel.onmessage = ({ data }) => { this.bytesByWorker[data.id] = data.bytes; };
     },
+
+    // The bytes of the workers that still answer.
+    async heldMemory() {
+      this.bytesByWorker = {};
+      this.channel.postMessage("roll call");
+      await sleep(500);
+      return Object.values(this.bytesByWorker).reduce((sum, bytes) => sum + bytes, 0);
+    },
   };
 })();

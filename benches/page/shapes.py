@@ -78,7 +78,9 @@ SHAPES = [
     ),
     Shape("JSON records", "json", pl.DataFrame.write_json, pd.read_json),
     Shape("ARFF", "arff", write_arff, read_arff),
-    Shape("Parquet, snappy", "parquet", lambda frame, path: frame.to_pandas().to_parquet(path), pd.read_parquet),
+    Shape(
+        "Parquet, snappy", "parquet", lambda frame, path: frame.to_pandas().to_parquet(path), pd.read_parquet
+    ),
     Shape(
         "Parquet, zstd", "parquet", partial(pl.DataFrame.write_parquet, compression="zstd"), pd.read_parquet
     ),
