@@ -94,8 +94,14 @@ fn macro_line(curves: &[Curve], kind: CurveKind) -> Vec<(f64, f64)> {
 pub struct Curves {
     pub classes: Vec<(ClassId, Curve)>,
     pub micro: Option<Curve>,
-    /// The macro average's area and line, by [`CurveKind`].
-    pub macros: [(Option<f64>, Vec<(f64, f64)>); 2],
+    /// By [`CurveKind`].
+    pub macros: [MacroCurve; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MacroCurve {
+    pub area: Option<f64>,
+    pub line: Vec<(f64, f64)>,
 }
 
 /// A candidate's rows that have scores, taken from the copy if they are scattered.
@@ -155,7 +161,7 @@ impl Analysis {
             classes: classes.iter().map(|&class| (class, all[usize::from(class)].clone())).collect(),
             micro: cache.micro_curve.clone(),
             macros: [CurveKind::Roc, CurveKind::PrecisionRecall]
-                .map(|kind| (areas[kind as usize], macro_line(all, kind))),
+                .map(|kind| MacroCurve { area: areas[kind as usize], line: macro_line(all, kind) }),
         }
     }
 

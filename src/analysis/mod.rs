@@ -12,6 +12,7 @@ mod report;
 pub mod rows;
 pub mod selection;
 pub mod slices;
+pub mod undefined;
 pub mod working;
 
 pub use engine::{Analysis, Filter, Lens, Threshold};

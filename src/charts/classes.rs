@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Axis, Colour, Plot, Scene, Target, Theme, scene::fitted};
 use crate::{
-    analysis::curves::{CurveKind, Curves},
+    analysis::curves::{CurveKind, Curves, MacroCurve},
     experiment::Dataset,
     metrics::{
         Average, Classes, Figure, Scorer,
@@ -68,7 +68,7 @@ pub fn long_tail(scorer: &Scorer, width: f64, theme: &Theme) -> Scene {
 
 /// Each chosen class's curve, with the macro and micro averages.
 pub fn curve_plot(kind: CurveKind, classes: &Classes, curves: &Curves, width: f64, theme: &Theme) -> Scene {
-    let (macro_area, macro_line) = &curves.macros[kind as usize];
+    let MacroCurve { area: macro_area, line: macro_line } = &curves.macros[kind as usize];
     let named = |name: &str, area: f64| {
         format!(
             "{} {}",

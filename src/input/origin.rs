@@ -80,8 +80,7 @@ impl Origin {
             source.read(self.anchors[index].offset..end).await
         };
         let blocks = || rows.chunk_by(|&a, &b| self.anchor_index(a) == self.anchor_index(b));
-        let mut fetched =
-            std::pin::pin!(futures::stream::iter(blocks()).map(|rows| fetch(rows)).buffered(BLOCKS_AT_ONCE));
+        let mut fetched = std::pin::pin!(futures::stream::iter(blocks()).map(&fetch).buffered(BLOCKS_AT_ONCE));
         for rows in blocks() {
             let block = fetched.try_next().await?.unwrap_or_default();
             let mut records = Records::new(&block, true, self.delimiter, &self.header_line);

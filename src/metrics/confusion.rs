@@ -1,8 +1,9 @@
 //! The sparse confusion matrix, and each class's one-vs-all counts.
 
-use std::ops::Add;
+use std::{cmp::Ordering, ops::Add};
 
 use foldhash::{HashMap, HashMapExt};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{ClassId, Span};
@@ -171,6 +172,14 @@ impl Confusion {
 
     pub fn correct(&self) -> f64 {
         self.by_class.iter().map(|counts| counts.tp).sum()
+    }
+
+    /// The classes of least merit. Of those that tie, the larger matter more and come first.
+    pub fn weakest(&self, count: usize, merit: impl Fn(ClassId) -> Option<f64>) -> Vec<ClassId> {
+        let key = |class: ClassId| (merit(class).unwrap_or(f64::INFINITY), -self.class(class).support(), class);
+        let keys = (0..self.by_class().len() as ClassId).map(key);
+        let weakest = keys.k_smallest_by(count, |a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+        weakest.map(|(.., class)| class).collect()
     }
 
     /// The class with the most true rows; the first, if several tie.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ClassId, Classes};
+use crate::wording::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
@@ -20,7 +21,7 @@ pub enum Cause {
 impl Cause {
     /// A clause that can follow "because".
     pub fn describe(self, classes: &Classes) -> String {
-        let of = |class, fact| format!("“{}” {fact}", classes.name(class));
+        let of = |class, fact| format!("{} {fact}", quoted(classes.name(class)));
         match self {
             Self::NoRows => "there are no rows to score".to_owned(),
             Self::NoTrueRows(class) => of(class, "has no true rows"),
@@ -30,7 +31,7 @@ impl Cause {
             Self::AllRowsTrue(class) => of(class, "is the truth in every row"),
             Self::AlwaysPredicted(class) => of(class, "is the prediction in every row"),
             Self::OneClassOnly => "only one class occurs".to_owned(),
-            Self::PairNeverConfused(a, b) => of(a, &format!("and “{}” are never confused", classes.name(b))),
+            Self::PairNeverConfused(a, b) => of(a, &format!("and {} are never confused", quoted(classes.name(b)))),
         }
     }
 }

@@ -81,6 +81,15 @@ fn heatmaps_of_any_size() {
 }
 
 #[test]
+fn all_of_46_classes_are_named_in_a_card_of_the_usual_width() {
+    let (classes, confusion) = ring(46, |class| format!("topic {class}"));
+    let heatmap = heatmap(&classes, &confusion);
+    let scene = heatmap.scene(&Layout::new(&heatmap, 610.0), &Theme::LIGHT);
+    assert_legible(&scene);
+    assert_eq!(scene.texts().filter(|text| text.text.starts_with("topic")).count(), 2 * 46);
+}
+
+#[test]
 fn the_largest_error_is_as_strong_as_a_full_diagonal() {
     let (classes, confusion) = ring(4, |class| class.to_string());
     let heatmap = heatmap(&classes, &confusion);

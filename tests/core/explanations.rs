@@ -2,6 +2,7 @@ use classlens::{
     analysis::{
         disagreement,
         gap::Gap,
+        undefined,
         working::{self, Highlight},
     },
     metrics::{Average, CATALOGUE, Convention, Figure, Formula, Outcome},
@@ -21,6 +22,17 @@ fn the_reference_page_is_current() {
     assert!(
         file("docs/metrics.md") == metrics_page().as_bytes(),
         "run: UPDATE_DOCS=1 cargo test --test core reference"
+    );
+}
+
+#[test]
+fn a_class_that_is_left_out_is_not_said_to_count_as_zero() {
+    // Ash and elm are never predicted. Yew has only a column, so scikit-learn does not average over it.
+    let mut analysis = analysis("truth,p_ash,p_elm,p_oak,p_yew\nash,0,0,1,0\nelm,0,0,1,0\noak,0,0,1,0\n");
+    let scorer = analysis.pooled_scorer(0, [], Convention::ScikitLearn);
+    assert_eq!(
+        undefined::in_words(&scorer, &[Figure::named("precision_macro")]),
+        ["“ash” is never predicted, so its precision is 0/0 and counts as 0. The same goes for 1 other class."]
     );
 }
 

@@ -15,6 +15,7 @@ use crate::{
     wording::{count, percent},
 };
 
+const SMALLEST_LABEL_PX: f64 = 9.5;
 /// With more classes than this in view, cells are drawn as one image.
 const MOST_DRAWN_SINGLY: usize = 40;
 /// No square of that image is smaller, so that a lone mistake among thousands of classes still shows.
@@ -194,24 +195,24 @@ impl Heatmap {
             .bold()
             .upright(),
         );
-        let step = if layout.cell_px > FONT_PX { 1 } else { (1.5 * FONT_PX / layout.cell_px).ceil() as usize };
+        // Slightly smaller type is better than naming only every other class.
+        let (step, size) = match layout.cell_px - 1.0 {
+            room @ SMALLEST_LABEL_PX.. => (1, room.min(FONT_PX)),
+            _ => ((1.5 * FONT_PX / layout.cell_px).ceil() as usize, FONT_PX),
+        };
+        let label =
+            |place: usize, room: f64, at| Text::new(fitted(&names[place], size, room), at, theme.ink).sized(size);
         let shown = |first: usize| (first.next_multiple_of(step)..first + window.span).step_by(step);
         for row in shown(window.first_row) {
             let at = (grid.left - 6.0, layout.cell((row, 0)).centre().1);
-            scene.text(Text::new(fitted(&names[row], FONT_PX, layout.row_label_px), at, theme.ink).ending());
+            scene.text(label(row, layout.row_label_px, at).ending());
         }
         for column in shown(window.first_column) {
             let x = layout.cell((0, column)).centre().0;
             scene.text(if layout.has_upright_labels {
-                Text::new(fitted(&names[column], FONT_PX, layout.column_label_px), (x, grid.top - 6.0), theme.ink)
-                    .starting()
-                    .upright()
+                label(column, layout.column_label_px, (x, grid.top - 6.0)).starting().upright()
             } else {
-                Text::new(
-                    fitted(&names[column], FONT_PX, layout.cell_px - 2.0),
-                    (x, grid.top - 6.0 - FONT_PX / 2.0),
-                    theme.ink,
-                )
+                label(column, layout.cell_px - 2.0, (x, grid.top - 6.0 - FONT_PX / 2.0))
             });
         }
         if layout.margin_px == 0.0 {

@@ -11,11 +11,13 @@ use crate::input::Source;
 /// How far to look for a place to cut.
 const LOOK_BYTES: u64 = 256 << 10;
 
+/// Finds the first gap, which belongs to neither part.
+type FindGap = fn(&[u8]) -> Option<Range<usize>>;
+
 /// How to cut a file so that each part is a file of the same kind.
 struct Cutting<'a> {
     container: Container,
-    /// Finds the first gap, which belongs to neither part.
-    find_gap: fn(&[u8]) -> Option<Range<usize>>,
+    find_gap: FindGap,
     /// What a part needs after a gap, and before one.
     brackets: (&'a [u8], &'a [u8]),
 }
@@ -35,7 +37,7 @@ fn comma_between_objects(bytes: &[u8]) -> Option<Range<usize>> {
 
 impl<'a> Cutting<'a> {
     fn of(container: Container, start: &'a [u8]) -> Option<Self> {
-        let (container, find_gap, brackets): (_, fn(&[u8]) -> _, (&[u8], &[u8])) = match (container, start) {
+        let (container, find_gap, brackets): (_, FindGap, (&[u8], &[u8])) = match (container, start) {
             (Container::Utf16, [0xff, ..]) => (container, |bytes| after_line_feed(bytes, *b"\n\0"), (&start[..2], b"")),
             (Container::Utf16, _) => (container, |bytes| after_line_feed(bytes, *b"\0\n"), (&start[..2], b"")),
             (Container::Json, [b'[', ..]) => (Container::JsonPart, comma_between_objects, (b"[", b"]")),

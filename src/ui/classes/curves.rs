@@ -53,12 +53,11 @@ fn Ranking() -> impl IntoView {
         picked.get().or_else(|| {
             let counted = results.counted.latest()?;
             let all = results.outline(|outline| outline.classes.ids());
-            let recall = |class: &ClassId| {
-                Some(counted.confusion.class(*class))
-                    .filter(|counts| counts.support() > 0.0)
-                    .map_or(2.0, |counts| counts.tp / counts.support())
+            let recall = |class| {
+                let counts = counted.confusion.class(class);
+                (counts.support() > 0.0).then(|| counts.tp / counts.support())
             };
-            let weakest = all.clone().k_smallest_by(3, |a, b| recall(a).total_cmp(&recall(b)));
+            let weakest = counted.confusion.weakest(3, recall);
             Some(if results.class_count() <= 6 {
                 all.collect()
             } else {

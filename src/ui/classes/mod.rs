@@ -15,7 +15,10 @@ use super::{
     },
     results::{Results, Selection},
 };
-use crate::charts::{Target, classes::long_tail};
+use crate::{
+    charts::{Target, classes::long_tail},
+    wording::count,
+};
 
 const MOST_CONFUSIONS: usize = 1000;
 
@@ -45,15 +48,15 @@ pub fn Classes() -> impl IntoView {
 #[component]
 fn Confusions() -> impl IntoView {
     let results = Results::get();
-    let ranked = Memo::new(move |_| {
-        let mut ranked = results.counted.latest()?.confusion.worst_confusions();
-        ranked.truncate(MOST_CONFUSIONS);
-        Some(ranked)
-    });
+    let ranked = Memo::new(move |_| Some(Arc::new(results.counted.latest()?.confusion.worst_confusions())));
+    let extent = move || {
+        let all = ranked.get().map(|ranked| ranked.len()).filter(|&all| all > MOST_CONFUSIONS)?;
+        Some(format!("These are the first {} of {}. ", count(MOST_CONFUSIONS as f64), count(all as f64)))
+    };
     let grid = Signal::derive(move || {
         let (counted, ranked) = (results.counted.latest()?, ranked.get()?);
         let mistakes = counted.confusion.total() - counted.confusion.correct();
-        let rows = ranked.iter().map(|cell| {
+        let rows = ranked.iter().take(MOST_CONFUSIONS).map(|cell| {
             let share = |of: f64| Cell::new(cell.count / of);
             vec![
                 Cell::new(results.class_name(cell.truth)),
@@ -79,7 +82,7 @@ fn Confusions() -> impl IntoView {
         <section class="card">
             <h2>"Most frequent confusions"</h2>
             <Show when=move || ranked.read().as_ref().is_none_or(|ranked| !ranked.is_empty()) fallback=|| view! { <p class="empty">"There are no mistakes."</p> }>
-                <p class="note">"Click a count to see its rows."</p>
+                <p class="note">{extent}"Click a count to see its rows."</p>
                 <DataTable title="Most frequent confusions" grid on_click=show page_rows=7 />
             </Show>
         </section>

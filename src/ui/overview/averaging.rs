@@ -4,10 +4,10 @@ use itertools::Itertools;
 use leptos::prelude::*;
 
 use crate::{
-    analysis::{gap::Gap, working::value_text},
+    analysis::{gap::Gap, undefined, working::value_text},
     document::{averaging_table, whole_table},
     export::Entry,
-    metrics::{Average, Better, Cause, Figure, Formula, Need, Outcome, Scorer},
+    metrics::{Average, Better, Figure, Formula, Need, Outcome, Scorer},
     ui::{
         parts::{controls::search, export::Export, figure::FigureButton},
         results::{Focus, Results},
@@ -17,33 +17,6 @@ use crate::{
 
 const MOST_CLASSES_LISTED: usize = 12;
 const MOST_DOTS: usize = 40;
-
-/// What is undefined in the table, or stands in for 0/0, each cause once.
-fn gaps_in_words(scorer: &Scorer, figures: &[Figure]) -> Vec<String> {
-    let causes = figures.iter().filter_map(|&figure| {
-        let scores = scorer.class_scores(figure)?;
-        let mut lacking = scores.values.iter().filter_map(|&value| Some((value, value.cause()?)));
-        let (value, cause) = lacking.next()?;
-        let fate = match (value.number(), scores.mean.number()) {
-            (Some(_), _) => "is 0/0 and counts as 0",
-            (None, Some(_)) => "is undefined and is left out",
-            (None, None) => "is undefined, and so is the macro average",
-        };
-        Some(((cause, fate, lacking.count()), figure))
-    });
-    let causes = causes.collect_vec();
-    let sentence = |key @ (cause, fate, others): (Cause, &str, usize)| {
-        let metrics =
-            causes.iter().filter(|(other, _)| *other == key).map(|(_, figure)| figure.metric_in_sentence()).join(" / ");
-        let others = if others > 0 {
-            format!(" The same goes for {}.", wording::counted(others, "other class"))
-        } else {
-            String::new()
-        };
-        format!("{}, so its {metrics} {fate}.{others}", wording::capitalised(&cause.describe(scorer.classes)))
-    };
-    causes.iter().map(|(key, _)| sentence(*key)).unique().take(3).collect()
-}
 
 #[component]
 pub fn Averaging() -> impl IntoView {
@@ -127,7 +100,7 @@ pub fn Averaging() -> impl IntoView {
             <dl class="whole"><For each=move || of_kind(false) key=|figure| *figure children=whole_row /></dl>
             <Show when=move || listed.read().is_empty()><p class="empty">"No metric has that name."</p></Show>
             <p class="finding">{gap}</p>
-            {move || results.score(|scorer| gaps_in_words(scorer, &of_kind(true))).into_iter().flatten().map(|text| view! { <p>{text}</p> }).collect_view()}
+            {move || results.score(|scorer| undefined::in_words(scorer, &of_kind(true))).into_iter().flatten().map(|text| view! { <p>{text}</p> }).collect_view()}
             <p class="note">"Micro precision, micro recall, micro F1 and weighted recall always equal accuracy: each mistake is one class's false positive and another's false negative."</p>
             {lacking}
             <div class="table-foot">
@@ -183,9 +156,7 @@ fn by_class(results: Results, scorer: &Scorer, figure: Figure) -> Option<impl In
     let is_cut = classes.len() > MOST_CLASSES_LISTED;
     if is_cut {
         let sign = if figure.metric().better == Better::Lower { -1.0 } else { 1.0 };
-        let merit = |class: &u16| values[usize::from(*class)].number().map_or(f64::INFINITY, |value| sign * value);
-        classes =
-            classes.into_iter().k_smallest_by(MOST_CLASSES_LISTED, |a, b| merit(a).total_cmp(&merit(b))).collect();
+        classes = confusion.weakest(MOST_CLASSES_LISTED, |class| Some(sign * values[usize::from(class)].number()?));
     }
     let row = |class| {
         let (counts, value) = (confusion.class(class), values[usize::from(class)]);
