@@ -161,6 +161,26 @@ proptest! {
     }
 
     #[test]
+    fn arff_is_read_alike_with_any_quotes_and_spaces(
+        rows in rows(),
+        quote in prop::sample::select(vec!["", "'", "\""]),
+        comma in prop::sample::select(vec![",", ", ", "\t,"]),
+    ) {
+        let quoted = |text: &str| {
+            let quote = if quote.is_empty() && text.contains(' ') { "'" } else { quote };
+            format!("{quote}{}{quote}", text.replace('"', "\\\""))
+        };
+        let headers = ["truth", "prediction", "site"].map(String::from).into_iter().chain(CLASSES.map(|class| format!("prob_{class}")));
+        let attributes = headers.map(|header| format!("@ATTRIBUTE {} string\r\n", quoted(&header))).join("");
+        let line = |row: &Row| {
+            let scores = row.scores.map_or(["?"; 3].map(String::from), |scores| scores.map(|score| score.to_string()));
+            [quoted(row.truth), quoted(row.prediction), row.site.to_string()].into_iter().chain(scores).join(comma)
+        };
+        let bytes = format!("% It's a test\n@relation r\n{attributes}@data\n{}\n%\n", rows.iter().map(line).join("\n"));
+        assert_holds(&read_cut(bytes.as_bytes(), &Options::default(), 2000, 999).unwrap(), &rows, 10);
+    }
+
+    #[test]
     fn parquet_is_read_alike_in_any_groups_and_pages(
         rows in rows(),
         (are_listed, has_dictionaries, is_new) in any::<(bool, bool, bool)>(),

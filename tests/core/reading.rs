@@ -64,6 +64,13 @@ fn other_ways_of_writing_a_file_give_the_same_figures() {
 }
 
 #[test]
+fn rows_that_start_like_ruled_or_empty_lines_are_told_from_them() {
+    let rows = "-1.5,a,a\n---,---,---\n,b,a\n,,\n#note\n-,b,b\n-2,a,a\n";
+    let report = report("offset,truth,prediction\n".to_owned() + &rows.repeat(500));
+    assert_eq!((number(&report["rows"]), pooled(&report, "accuracy")), (2000.0, 0.75));
+}
+
+#[test]
 fn a_bad_cell_is_named_by_line_and_column_with_a_remedy() {
     let cases = [
         (PLAIN.replace("0.25", "high"), ["Line 4", "“prob_a”", "“high” is not a number"]),

@@ -293,7 +293,9 @@ impl FillerTest {
 
     #[inline(always)]
     fn might_match(&self, start: &[u8; 8]) -> bool {
-        self.suspect_first_bytes[usize::from(start[0])]
-            | (u64::from_le_bytes(*start) & self.header_mask == self.header_start)
+        // Many rows start with a negative number or an empty cell, which the second byte tells from a ruled line.
+        let is_suspect =
+            self.suspect_first_bytes[usize::from(start[0])] && (start[0] == b'#' || !start[1].is_ascii_alphanumeric());
+        is_suspect || u64::from_le_bytes(*start) & self.header_mask == self.header_start
     }
 }

@@ -33,12 +33,9 @@ impl SameRows<'_> {
         let mut varies = false;
         for group in &self.groups {
             for run in group.runs() {
-                let mut start = run.start;
-                for same in column.codes[run].chunk_by(|a, b| a == b) {
-                    let (rows, sum) = &mut totals[usize::from(same[0])];
-                    *sum = (start..start + same.len()).fold(*sum, |sum, row| sum.wrapping_add(self.key(row)));
-                    *rows += same.len() as u64;
-                    start += same.len();
+                for (row, &code) in run.clone().zip(&column.codes[run]) {
+                    let (rows, sum) = &mut totals[usize::from(code)];
+                    (*rows, *sum) = (*rows + 1, sum.wrapping_add(self.key(row)));
                 }
             }
             let used = totals.iter_mut().map(std::mem::take).filter(|&(rows, _)| rows > 0);
