@@ -176,7 +176,7 @@ impl Batch {
                 Action::Id => {
                     let bytes = reader.lines.bytes;
                     let texts = cells.map(|index| Self::cell::<IS_BARE>(&self.ends, bytes, index));
-                    reader.piece.ids.extend(texts.map(|(_, start, end)| row_id(&bytes[start..end])));
+                    reader.piece.facts.ids.extend(texts.map(|(_, start, end)| row_id(&bytes[start..end])));
                 }
                 Action::ScoreList | Action::Weight | Action::Count => {
                     for index in cells {

@@ -10,6 +10,7 @@ mod batch;
 #[cfg(feature = "tables")]
 mod columnar;
 mod dictionary;
+mod facts;
 mod fault;
 mod fields;
 pub mod number;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Fault, Plan, Problem,
     batch::{Batch, Pace},
+    facts::RowFacts,
     fields::{self, Lines, PADDING, Stop},
     record::{Coder, RowReader},
 };
@@ -40,27 +41,6 @@ pub struct Anchor {
     pub offset: u64,
 }
 
-/// The rows whose probabilities do not sum to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct OffSums {
-    pub rows: usize,
-    pub furthest: f64,
-}
-
-impl OffSums {
-    #[inline(never)]
-    pub fn note(&mut self, sum: f64) {
-        self.add(Self { rows: 1, furthest: sum });
-    }
-
-    pub fn add(&mut self, other: Self) {
-        if other.rows > 0 && (self.rows == 0 || (other.furthest - 1.0).abs() > (self.furthest - 1.0).abs()) {
-            self.furthest = other.furthest;
-        }
-        self.rows += other.rows;
-    }
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Piece {
     /// From its first row's first byte to the next piece's.
@@ -70,12 +50,7 @@ pub struct Piece {
     /// `None` for a spare column that was dropped.
     pub coded: Vec<Option<Coded>>,
     pub scores: Vec<f64>,
-    /// The first of each row's largest scores.
-    pub top_columns: Vec<u16>,
-    pub rows_without_scores: usize,
-    pub sums: OffSums,
-    pub weights: Vec<f64>,
-    pub ids: Vec<u64>,
+    pub facts: RowFacts,
     pub anchors: Vec<Anchor>,
     pub fault: Option<Fault>,
 }
@@ -92,11 +67,11 @@ impl Piece {
     }
 
     pub fn float_columns(&mut self) -> [&mut Vec<f64>; 2] {
-        [&mut self.scores, &mut self.weights]
+        [&mut self.scores, &mut self.facts.weights]
     }
 
     pub fn code_columns(&mut self) -> impl Iterator<Item = &mut Vec<u16>> {
-        self.coded.iter_mut().flatten().map(|column| &mut column.codes).chain([&mut self.top_columns])
+        self.coded.iter_mut().flatten().map(|column| &mut column.codes).chain([&mut self.facts.top_columns])
     }
 }
 
@@ -131,7 +106,7 @@ impl<'a> PieceReader<'a> {
             scores: Vec::with_capacity(
                 rows.saturating_mul(plan.score_width).min(bytes as usize / 2 + plan.score_width),
             ),
-            top_columns: Vec::with_capacity(rows * plan.score_width.min(1)),
+            facts: RowFacts::with_room(plan, rows),
             ..Piece::default()
         };
         Self {

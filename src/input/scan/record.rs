@@ -97,8 +97,8 @@ impl RowReader<'_> {
         let rows = self.piece.rows;
         self.coders.iter_mut().for_each(|coder| coder.codes.truncate(rows));
         self.piece.scores.truncate(rows * self.plan.score_width);
-        self.piece.weights.truncate(rows);
-        self.piece.ids.truncate(rows);
+        self.piece.facts.weights.truncate(rows);
+        self.piece.facts.ids.truncate(rows);
         self.inner_breaks = 0;
     }
 
@@ -131,13 +131,13 @@ impl RowReader<'_> {
             Action::ScoreList => self.store_list(&text())?,
             Action::Weight => {
                 let weight = number::any(&text(), mark).filter(|weight| (0.0..1e100).contains(weight));
-                self.piece.weights.push(weight.ok_or_else(|| Problem::NotAWeight(text().into_owned()))?);
+                self.piece.facts.weights.push(weight.ok_or_else(|| Problem::NotAWeight(text().into_owned()))?);
             }
             Action::Count => {
                 let count = number::any(&text(), mark).filter(|n| (0.0..1e15).contains(n) && n.fract() == 0.0);
-                self.piece.weights.push(count.ok_or_else(|| Problem::NotACount(text().into_owned()))?);
+                self.piece.facts.weights.push(count.ok_or_else(|| Problem::NotACount(text().into_owned()))?);
             }
-            Action::Id => self.piece.ids.push(row_id(cell)),
+            Action::Id => self.piece.facts.ids.push(row_id(cell)),
         }
         Ok(())
     }
@@ -201,11 +201,11 @@ impl RowReader<'_> {
             }
             if sum.is_nan() {
                 (row[0], top) = (f64::NAN, NO_CLASS);
-                piece.rows_without_scores += 1;
+                piece.facts.rows_without_scores += 1;
             } else if (sum - 1.0).abs() > SUM_TOLERANCE {
-                piece.sums.note(sum);
+                piece.facts.sums.note(sum);
             }
-            piece.top_columns.push(top);
+            piece.facts.top_columns.push(top);
         }
         piece.rows += rows;
     }

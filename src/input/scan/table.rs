@@ -1,6 +1,6 @@
 //! Pieces joined, in order, into the columns of the whole file.
 
-use super::{Action, Anchor, Coded, Extent, Fault, Piece, Plan, Problem, piece::OffSums, record::Coder};
+use super::{Action, Anchor, Coded, Extent, Fault, Piece, Plan, Problem, facts::RowFacts, record::Coder};
 use crate::predictions::{ScoreKind, Scores};
 
 pub struct Table {
@@ -12,11 +12,7 @@ pub struct Table {
     /// Each with its column and whether a role depends on it.
     coders: Vec<(usize, bool, Coder)>,
     pub scores: Scores,
-    pub top_columns: Vec<u16>,
-    pub rows_without_scores: usize,
-    pub sums: OffSums,
-    pub weights: Vec<f64>,
-    pub ids: Vec<u64>,
+    pub facts: RowFacts,
     pub anchors: Vec<Anchor>,
 }
 
@@ -32,11 +28,7 @@ impl Table {
                 .map(|(column, coder)| (column, matches!(plan.actions[column], Action::Code(_)), coder))
                 .collect(),
             scores: Scores::new(ScoreKind::EveryClass, plan.score_width),
-            top_columns: Vec::with_capacity(rows * plan.score_width.min(1)),
-            rows_without_scores: 0,
-            sums: OffSums::default(),
-            weights: Vec::new(),
-            ids: Vec::new(),
+            facts: RowFacts::with_room(plan, rows),
             anchors: Vec::new(),
         }
     }
@@ -64,12 +56,8 @@ impl Table {
                 return Err(Fault { line: self.line, column: *column, problem: Problem::TooManyValues });
             }
         }
-        self.scores.push_block(piece.scores, piece.rows_without_scores > 0);
-        self.top_columns.extend(piece.top_columns);
-        self.rows_without_scores += piece.rows_without_scores;
-        self.sums.add(piece.sums);
-        self.weights.extend(piece.weights);
-        self.ids.extend(piece.ids);
+        self.scores.push_block(piece.scores, piece.facts.rows_without_scores > 0);
+        self.facts.append(piece.facts);
         let placed = |anchor: Anchor| Anchor { row: self.rows + anchor.row, line: self.line + anchor.line, ..anchor };
         self.anchors.extend(piece.anchors.into_iter().map(placed));
         self.rows += piece.rows;

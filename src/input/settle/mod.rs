@@ -150,8 +150,9 @@ pub fn settle(
     let others = others.into_iter().map(|column| column.merged(plan.dialect.decimal_mark)).collect_vec();
 
     let kind = if context.sheet.with_role(Role::Count).next().is_some() { WeightKind::Count } else { WeightKind::Case };
-    let weights = (!table.weights.is_empty()).then(|| Weights { kind, values: std::mem::take(&mut table.weights) });
-    let ids = std::mem::take(&mut table.ids);
+    let weights =
+        (!table.facts.weights.is_empty()).then(|| Weights { kind, values: std::mem::take(&mut table.facts.weights) });
+    let ids = std::mem::take(&mut table.facts.ids);
     let labelled = labels::resolve(&mut context, &headers, label_columns)?;
     let mut predictions = scores::attach(&mut context, &headers, labelled, table)?;
     predictions.weights = weights;

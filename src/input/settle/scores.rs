@@ -54,11 +54,11 @@ pub fn attach(
     if context.plan.scale == Scale::Logit {
         context.notice("The scores are read as logits, and turned into probabilities by softmax.".to_owned());
     }
-    if table.rows_without_scores > 0 && !predictions.predicted.is_empty() {
-        let places = context.places(table.top_columns.iter().positions(|&top| top == NO_CLASS));
+    if table.facts.rows_without_scores > 0 && !predictions.predicted.is_empty() {
+        let places = context.places(table.facts.top_columns.iter().positions(|&top| top == NO_CLASS));
         context.notice(format!(
             "A probability is missing in {} ({places}). They count in every figure but those that need probabilities.",
-            counted(table.rows_without_scores, "row")
+            counted(table.facts.rows_without_scores, "row")
         ));
     }
     if width == 1 {
@@ -148,7 +148,7 @@ fn attach_all(
     let lacking =
         has_column.iter().positions(|has| !has).map(|class| quoted(predictions.classes.name(class as ClassId)));
     let lacking = list(lacking, 3);
-    let sums = table.sums;
+    let sums = table.facts.sums;
     if owners.len() < class_count {
         // If the rest add up to 1, the model has given these classes nothing. Otherwise their share is unknown.
         if sums.rows > 0 && (sums.furthest - 1.0).abs() > 0.05 {
@@ -175,12 +175,13 @@ fn attach_all(
     }
     let scores = table.scores.moved_to(owners, class_count);
     match predictions.predicted.first() {
-        None => predictions.predicted.push(table.top_columns.iter().map(top_class).collect()),
+        None => predictions.predicted.push(table.facts.top_columns.iter().map(top_class).collect()),
         Some(predicted) => {
-            let differs = predicted.iter().zip(&table.top_columns).positions(|(&class, top)| class != top_class(top));
+            let differs =
+                predicted.iter().zip(&table.facts.top_columns).positions(|(&class, top)| class != top_class(top));
             let is_lower = |&row: &usize| {
                 let of = |class: ClassId| scores.row(row)?.get(usize::from(class));
-                of(predicted[row]).zip(of(top_class(&table.top_columns[row]))).is_some_and(|(own, top)| own < top)
+                of(predicted[row]).zip(of(top_class(&table.facts.top_columns[row]))).is_some_and(|(own, top)| own < top)
             };
             let disagreeing = differs.filter(is_lower).collect_vec();
             if !disagreeing.is_empty() {
