@@ -15,7 +15,7 @@ const DELIMITERS: [u8; 4] = [b'\t', b';', b'|', b','];
 const MOST_ROWS: usize = 300;
 const MOST_CELLS: usize = 12_000;
 const FEWEST_ROWS: usize = 12;
-const MOST_TITLE_ROWS: usize = 50;
+pub const MOST_TITLE_ROWS: usize = 50;
 
 pub struct Head {
     pub dialect: Dialect,
@@ -225,6 +225,10 @@ impl Head {
         let header_rows = usize::from(has_header) + usize::from(has_units);
         let body = &records[header_rows..];
         let mut raw_headers = if has_header { records[0].cells.clone() } else { vec![Vec::new(); split.width] };
+        // NumPy's savetxt writes the header as a comment.
+        if raw_headers.len() == split.width + 1 && raw_headers[0] == b"#" {
+            raw_headers.remove(0);
+        }
         // R's write.table gives the row names no header.
         let has_row_names = |record: &Record| {
             record.cells.len() == raw_headers.len() + 1 && filled(record).next_back() == Some(raw_headers.len())

@@ -25,6 +25,14 @@ pub fn canonical(label: &str, decimal_mark: u8) -> String {
     number(label, decimal_mark).map_or_else(|| label.to_owned(), |value| (value + 0.0).to_string())
 }
 
+/// The spellings that share a fraction with another, as the sections `1.1` and `1.10` do.
+pub fn look_alike_codes(values: &[String], decimal_mark: u8) -> Vec<&String> {
+    let is_plain = |value: &&String| value.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let fraction = |value: &String| number(value, decimal_mark).filter(|number| number.fract() != 0.0);
+    let codes = values.iter().unique().filter(is_plain).filter_map(|value| Some((fraction(value)?.to_bits(), value)));
+    codes.into_group_map().into_values().filter(|alike| alike.len() > 1).flatten().collect()
+}
+
 /// [`canonical`], and one spelling for text that only looks the same: composed accents, one kind of space, and the
 /// straight quotes and hyphens that a word processor curls.
 pub fn identity(label: &str, decimal_mark: u8) -> String {

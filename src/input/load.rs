@@ -5,10 +5,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet, Source,
+    Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet, Source, frame,
     head::Head,
     limits, matrix, roles,
-    scan::{Extent, Plan, Table},
+    scan::{Extent, Format, Plan, Table},
     settle::{Settled, settle},
     unpack::{Unpacked, unpack},
 };
@@ -90,6 +90,12 @@ fn model_names<'a>(files: impl Iterator<Item = &'a str>) -> Vec<String> {
 
 async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>, Refusal> {
     let mut file = unpack(source).await?;
+    if file.end <= frame::LARGEST_BYTES
+        && file.format == Format::Delimited
+        && let Some(matrix) = frame::unframed(&file.head, &file.all_text().await?)
+    {
+        file = unpack(&source.with_bytes(matrix)).await?;
+    }
     if let Some(has_row_names) = matrix::has_row_names(&file.head).filter(|_| file.end <= LARGEST_MATRIX_BYTES) {
         let counts = matrix::to_counts(&file.head, has_row_names, &file.all_text().await?, options.matrix_rows)?;
         file = Unpacked { numbering: Numbering::Records, ..unpack(&source.with_bytes(counts)).await? };

@@ -13,12 +13,12 @@ use super::{
 };
 use crate::{metrics::Axis, wording::quoted};
 
-fn axis_of_word(word: &str) -> Option<Axis> {
+pub fn axis_of_word(word: &str) -> Option<Axis> {
     let truth = Meaning::Truth.has(word).then_some(Axis::Truth);
     truth.or(Meaning::Prediction.has(word).then_some(Axis::Prediction))
 }
 
-fn is_total(name: &str) -> bool {
+pub fn is_total(name: &str) -> bool {
     Meaning::Total.names(name)
 }
 
@@ -42,7 +42,7 @@ fn side(names: &[String]) -> (Vec<String>, Option<Axis>) {
 }
 
 /// A blank or a dash is a zero.
-fn count(cell: &str, decimal_mark: u8) -> Option<f64> {
+pub fn count(cell: &str, decimal_mark: u8) -> Option<f64> {
     if matches!(cell, "" | "-" | ".") {
         Some(0.0)
     } else {

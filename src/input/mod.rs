@@ -5,6 +5,7 @@
 
 pub mod containers;
 mod footer;
+mod frame;
 mod head;
 mod label;
 pub mod limits;

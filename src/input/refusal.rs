@@ -36,11 +36,14 @@ impl Refusal {
         Self { message: message.into(), remedy, sheet: None }
     }
 
-    /// A reader's own complaint about a file of its format.
-    pub(super) fn unreadable(format: &str, error: impl fmt::Display) -> Self {
-        Self::new(format!(
-            "This {format} file cannot be read ({error}). It may be cut short: save it again, or as CSV."
-        ))
+    /// A library's complaint about a file of its format, unless the error is a refusal already.
+    pub(super) fn unreadable(format: &str, error: impl Into<Box<dyn std::error::Error>>) -> Self {
+        let complain = |error| {
+            Self::new(format!(
+                "This {format} file cannot be read ({error}). It may be damaged or cut short: save it again, or as CSV."
+            ))
+        };
+        error.into().downcast().map_or_else(complain, |own| *own)
     }
 
     pub(super) fn no_rows() -> Self {

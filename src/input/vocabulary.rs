@@ -18,6 +18,8 @@ pub enum Meaning {
     Probability,
     Logit,
     TopScore,
+    /// Lists the classes of the scores beside it.
+    ClassList,
     /// As any word of a header.
     Resample,
     /// A resample if it holds integers.
@@ -26,6 +28,7 @@ pub enum Meaning {
     /// A resample if it comes in blocks that were not scored on the same rows.
     MaybeRepeat,
     Model,
+    Version,
     /// tidymodels' name for each setting.
     Config,
     RowId,
@@ -62,11 +65,13 @@ const VOCABULARY: &[(Meaning, &str)] = &[
         confidence confidences conf score scores distribution softmax sigmoid posterior likelihood risk"),
     (Meaning::Logit, "logit logits logprob logprobs decision"),
     (Meaning::TopScore, "confidence conf score prob proba probability certainty"),
+    (Meaning::ClassList, "classes classnames classlabels targetnames labelnames labels"),
     (Meaning::Resample, "fold folds kfold cvfold foldid resample resamples bootstrap repeat repeats repetition rep"),
     (Meaning::MaybeResample, "split splitid splitidx splitindex cv cvsplit"),
     (Meaning::Repeat, "repeat repeats repetition rep"),
     (Meaning::MaybeRepeat, "run seed trial iteration iter round replicate randomstate randomseed"),
-    (Meaning::Model, "model modelname modelid classifier estimator algorithm algo method learner learnerid wflowid"),
+    (Meaning::Model, "model modelname modelid modelversion classifier estimator algorithm algo method learner learnerid wflowid"),
+    (Meaning::Version, "version release revision"),
     (Meaning::Config, "config"),
     (Meaning::RowId, "row rowindex rowid rowids"),
     (Meaning::MaybeRowId, "id idx index sampleid sampleindex exampleid instanceid guid uid uuid file filename image \
@@ -136,6 +141,10 @@ impl Meaning {
     }
 
     /// Whether any word of the header means this.
+    pub fn is_mentioned_by(self, header: &str) -> bool {
+        self.occurs_in(&words(header))
+    }
+
     pub fn occurs_in(self, words: &[String]) -> bool {
         words.iter().any(|word| self.has(word))
     }

@@ -15,5 +15,6 @@ mod reading;
 mod recorded_cases;
 mod recorded_statistics;
 mod scanning;
+mod shapes;
 mod simulation;
 mod support;

@@ -65,8 +65,13 @@ impl Container {
             return Err(not_text(what));
         }
         let text = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start).trim_ascii_start();
-        let first_statement =
-            text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).find(|line| !line.is_empty() && line[0] != b'%');
+        let first_statement = text
+            .split(|byte| b"\r\n".contains(byte))
+            .map(<[u8]>::trim_ascii)
+            .find(|line| !matches!(line, [] | [b'%', ..]));
+        // Its opening comments may be longer than these bytes.
+        let is_arff =
+            first_statement.map_or(text.starts_with(b"%"), |line| line.to_ascii_lowercase().starts_with(b"@relation"));
         Ok(Some(match start {
             [0x1f, 0x8b, ..] => Self::Gzip,
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::Utf16,
@@ -76,7 +81,7 @@ impl Container {
                 return Err(not_text("binary data, or UTF-16 without a byte-order mark"));
             }
             _ if json::begins(text) => Self::Json,
-            _ if first_statement.is_some_and(|line| line.to_ascii_lowercase().starts_with(b"@relation")) => Self::Arff,
+            _ if is_arff => Self::Arff,
             _ => return Ok(None),
         }))
     }

@@ -1,8 +1,11 @@
 //! An Excel workbook. Every row stays on the row where it was.
 
-use std::io::{Read, Seek, Write};
+use std::{
+    cmp::Reverse,
+    io::{Read, Seek, Write},
+};
 
-use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetVisible, Xlsx};
 
 use super::{AnyError, csv_writer};
 use crate::input::{limits, roles::names_labels};
@@ -49,6 +52,37 @@ fn for_each_row<R: Read + Seek>(
     visit(&mut row).map(drop)
 }
 
+/// A cell that is merged down over several rows, as pandas writes a repeated index, belongs to each of them.
+struct MergedCells {
+    /// The last to start comes first.
+    waiting: Vec<Dimensions>,
+    open: Vec<(Dimensions, String)>,
+    next_row: u32,
+}
+
+impl MergedCells {
+    fn new(mut areas: Vec<Dimensions>) -> Self {
+        areas.retain(|area| area.end.0 > area.start.0);
+        areas.sort_by_key(|area| Reverse(area.start));
+        Self { waiting: areas, open: Vec::new(), next_row: 0 }
+    }
+
+    /// Takes each row in turn.
+    fn fill(&mut self, row: &mut [String]) {
+        self.open.retain(|(area, _)| area.end.0 >= self.next_row);
+        // A tall title has rows with nothing else in them.
+        if row.iter().any(|cell| !cell.is_empty()) {
+            for (area, text) in &self.open {
+                row.get_mut(area.start.1 as usize).into_iter().for_each(|cell| cell.clone_from(text));
+            }
+        }
+        while let Some(area) = self.waiting.pop_if(|area| area.start.0 <= self.next_row) {
+            self.open.push((area, row.get(area.start.1 as usize).cloned().unwrap_or_default()));
+        }
+        self.next_row += 1;
+    }
+}
+
 pub fn to_csv(xlsx: impl Read + Seek, text: impl Write) -> Result<(), AnyError> {
     let mut workbook = Xlsx::new(xlsx)?;
     let visible = workbook
@@ -71,9 +105,11 @@ pub fn to_csv(xlsx: impl Read + Seek, text: impl Write) -> Result<(), AnyError> 
         }
     }
     let (_, sheet, width) = best.ok_or("it has no visible sheet")?;
+    let mut merged = MergedCells::new(workbook.merge_cells_by_sheet_name(sheet)?);
     let mut writer = csv_writer(text);
     for_each_row(&mut workbook, sheet, |row| {
         row.resize(row.len().max(width).max(2), String::new());
+        merged.fill(row);
         writer.write_record(row.iter())?;
         Ok(true)
     })?;

@@ -4,15 +4,13 @@ use itertools::Itertools;
 
 use super::{
     Column, Role, labels,
-    models::{is_owned_by, own_words},
     profile::{Profile, mostly},
-    scores,
+    scores, side_by_side,
 };
 use crate::{
     input::{
         Options, Refusal, Remedy,
         head::{Head, column_name},
-        label::LabelFinder,
         vocabulary::{Meaning, declares_parameter, is_known_parameter, words},
     },
     wording::{list, quoted},
@@ -99,9 +97,12 @@ impl Guess<'_> {
     }
 
     fn assign_row_id(&mut self) {
+        // Of an index with several levels, as `pd.concat` makes from named tables, the last numbers the rows.
+        let index_levels = self.profiles.iter().take_while(|profile| profile.header.is_empty()).count();
         let rank = |&column: &usize| {
             let profile = &self.profiles[column];
-            let is_index = column == 0 && self.head.has_header && profile.header.is_empty();
+            let is_index =
+                self.head.has_header && if index_levels == 2 { column == 1 } else { column == 0 && index_levels > 0 };
             let weak = Meaning::MaybeRowId.rank(&profile.key).or(is_index.then_some(100));
             // A bare `row` may be a row of seats or of plants; tidymodels writes `.row`.
             let is_sure = profile.is(Meaning::RowId) && (profile.key != "row" || profile.header.starts_with('.'));
@@ -151,41 +152,6 @@ impl Guess<'_> {
             () if profile.is(Meaning::MaybeCount) => self.assign(column, Role::Count),
             () if profile.cells.len() > 5 => self.doubt(doubt),
             () => {}
-        }
-    }
-
-    /// Gives the other models that have probabilities of their own the role that the first one's have.
-    fn assign_other_models_scores(&mut self) {
-        let (profiles, found) = (self.profiles, self.score_columns());
-        let Some(role) = found.first().map(|&column| self.roles[column]) else { return };
-        let is_score = |&column: &usize| {
-            profiles[column].mentions(Meaning::Probability)
-                && profiles[column].is_fractional
-                && profiles[column].is_within(1.0)
-        };
-        let others = self.free().into_iter().filter(is_score).collect_vec();
-        let predictions = self.roles.iter().positions(|&role| role == Role::Prediction);
-        let models = predictions.map(|column| own_words(profiles[column].header)).collect_vec();
-        let is_owned = |column: &usize| models.iter().any(|model| is_owned_by(profiles[*column].header, model));
-        if models.len() > 1 && found.iter().all(is_owned) {
-            others.iter().filter(|column| is_owned(column)).for_each(|&column| self.assign(column, role));
-        }
-
-        // With two classes and no predictions, columns that do not add up to 1 are each a model.
-        let all = [found, others].concat();
-        let Some(truth) = self.first(Role::Truth).map(|truth| &profiles[truth]) else { return };
-        let classes = LabelFinder::new(truth.distinct.iter().map(String::as_str));
-        let headers = all.iter().map(|&column| profiles[column].header).collect_vec();
-        let are_classes = classes.match_headers(&headers).iter().any(|(_, class)| class.is_some());
-        if models.is_empty()
-            && all.len() > 1
-            && truth.distinct.len() <= 2
-            && role == Role::Probability
-            && !are_classes
-            && !scores::sum_to(&scores::score_rows(profiles, &all), 1.0)
-            && all.iter().all(is_score)
-        {
-            all.into_iter().for_each(|column| self.assign(column, Role::ModelProbability));
         }
     }
 
@@ -267,8 +233,9 @@ pub fn guess(head: &Head, options: &Options) -> (Vec<Column>, Option<Refusal>) {
         found.columns.into_iter().for_each(|column| guess.assign(column, found.role));
     }
     labels::assign_by_contents(&mut guess, &seen);
-    guess.assign_other_models_scores();
+    let models = side_by_side::assign(&mut guess, &seen);
     guess.assign_count();
     let refusal = unknown_column.or_else(|| guess.refusal());
-    (guess.roles.into_iter().map(Column::from).collect(), refusal)
+    let column = |(index, role)| Column { model: models.get(&index).cloned(), ..Column::from(role) };
+    (guess.roles.into_iter().enumerate().map(column).collect(), refusal)
 }

@@ -6,6 +6,7 @@ mod models;
 mod plan;
 mod profile;
 mod scores;
+mod side_by_side;
 mod truth;
 
 pub(super) use guess::guess;
@@ -90,11 +91,13 @@ pub struct Column {
     pub role: Role,
     /// The class that a probability or logit belongs to. Without it, the header decides.
     pub class: Option<String>,
+    /// The model that a score belongs to, where several stand side by side with no predictions.
+    pub model: Option<String>,
 }
 
 impl From<Role> for Column {
     fn from(role: Role) -> Self {
-        Self { role, class: None }
+        Self { role, class: None, model: None }
     }
 }
 

@@ -18,9 +18,22 @@ pub fn is_owned_by(score_header: &str, model: &[String]) -> bool {
     !model.is_empty() && words(score_header).windows(model.len()).any(|window| window == model)
 }
 
+fn without(sheet: &Sheet, others: impl Iterator<Item = usize>) -> Sheet {
+    let mut alone = sheet.clone();
+    others.for_each(|column| alone.columns[column] = Role::OtherModel.into());
+    alone
+}
+
 /// A sheet for each such model, with its name. Empty if the file can be read in one pass.
 pub fn split_by_model(sheet: &Sheet) -> Vec<(String, Sheet)> {
     let scores = sheet.columns.iter().positions(|column| column.role.is_score()).collect_vec();
+    let model_of = |&column: &usize| sheet.columns[column].model.as_ref();
+    if let Some(names) =
+        scores.iter().map(model_of).unique().collect::<Option<Vec<_>>>().filter(|names| names.len() > 1)
+    {
+        let others = |name| scores.iter().copied().filter(move |column| model_of(column) != Some(name));
+        return names.into_iter().map(|name| (name.clone(), without(sheet, others(name)))).collect();
+    }
     let predictions = sheet.with_role(Role::Prediction).collect_vec();
     let is_each_a_model =
         predictions.is_empty() && scores.iter().all(|&column| sheet.columns[column].role == Role::ModelProbability);
@@ -38,14 +51,12 @@ pub fn split_by_model(sheet: &Sheet) -> Vec<(String, Sheet)> {
         return Vec::new();
     }
     let alone = |(model, &own): (usize, &usize)| {
-        let mut alone = sheet.clone();
         let others = models
             .iter()
             .copied()
             .filter(|&column| column != own)
             .chain(scores.iter().copied().filter(|&score| owner(score) != Some(model)));
-        others.for_each(|column| alone.columns[column] = Role::OtherModel.into());
-        (sheet.headers[own].clone(), alone)
+        (sheet.headers[own].clone(), without(sheet, others))
     };
     models.iter().enumerate().map(alone).collect()
 }

@@ -14,8 +14,8 @@ fn setting_at(context: &Context, columns: &[&TextColumn], row: usize) -> Setting
         columns.iter().partition(|column| context.role(column) == Role::Model);
     let parameter = |column: &TextColumn| {
         let text = Some(column.at(row)).filter(|text| !number::is_missing(text))?;
-        let value =
-            label::number(text, b'.').map_or_else(|| ParameterValue::Text(text.to_owned()), ParameterValue::Number);
+        let number = label::number(text, b'.').filter(|_| label::canonical(text, b'.') == text);
+        let value = number.map_or_else(|| ParameterValue::Text(text.to_owned()), ParameterValue::Number);
         Some((context.header(column).to_owned(), value))
     };
     Setting {

@@ -66,11 +66,14 @@ pub fn resolve(context: &mut Context, headers: &[String], mut columns: Vec<TextC
         }
     }
 
+    let in_truth = label::look_alike_codes(&columns[0].values, mark);
+    let in_all = |code: &&String| columns.iter().all(|column| column.values.contains(code));
+    let kept = if in_truth.iter().all(in_all) { in_truth } else { Vec::new() };
     let mut spellings: Map<Spelling> = Map::default();
     let mut codes: Vec<Vec<usize>> = Vec::new();
     for (place, column) in columns.iter().enumerate() {
         let spell = |value: &String| {
-            let key = label::identity(value, mark);
+            let key = if kept.contains(&value) { value.clone() } else { label::identity(value, mark) };
             let is_padded = value.starts_with('0') && value.bytes().all(|byte| byte.is_ascii_digit());
             let is_kept = is_padded || label::number(value, mark).is_none();
             let entry = spellings.entry(key.clone());

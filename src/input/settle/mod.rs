@@ -2,6 +2,7 @@
 
 mod candidates;
 mod checks;
+mod class_list;
 mod design;
 mod examples;
 mod labels;
@@ -48,11 +49,8 @@ impl TextColumn {
     /// Makes one value of those that differ only in how a number is written.
     fn merged(mut self, decimal_mark: u8) -> Self {
         let mut distinct = IndexSet::with_hasher(FixedState::default());
-        let codes = self
-            .values
-            .iter()
-            .map(|value| distinct.insert_full(label::canonical(value, decimal_mark)).0 as u16)
-            .collect_vec();
+        let code = |value: &String| distinct.insert_full(label::canonical(value, decimal_mark)).0 as u16;
+        let codes = self.values.iter().map(code).collect_vec();
         if distinct.len() < self.values.len() {
             self.codes.iter_mut().for_each(|code| *code = codes[usize::from(*code)]);
         }
@@ -147,14 +145,20 @@ pub fn settle(
         .map(decode)
         .partition(|column| matches!(context.role(column), Role::Truth | Role::Prediction));
     label_columns.sort_by_key(|column| context.role(column) != Role::Truth);
-    let others = others.into_iter().map(|column| column.merged(plan.dialect.decimal_mark)).collect_vec();
+    // Version 1.10 is not version 1.1.
+    let is_name = |header: &str| Meaning::Model.names(header) || Meaning::Version.is_mentioned_by(header);
+    let merged = |column: TextColumn| {
+        if is_name(&headers[column.index]) { column } else { column.merged(plan.dialect.decimal_mark) }
+    };
+    let others = others.into_iter().map(merged).collect_vec();
 
     let kind = if context.sheet.with_role(Role::Count).next().is_some() { WeightKind::Count } else { WeightKind::Case };
     let weights =
         (!table.facts.weights.is_empty()).then(|| Weights { kind, values: std::mem::take(&mut table.facts.weights) });
     let ids = std::mem::take(&mut table.facts.ids);
     let labelled = labels::resolve(&mut context, &headers, label_columns)?;
-    let mut predictions = scores::attach(&mut context, &headers, labelled, table)?;
+    let listed = class_list::find(&context, head, &labelled.names, &others)?;
+    let mut predictions = scores::attach(&mut context, &headers, listed, labelled, table)?;
     predictions.weights = weights;
     predictions.examples = examples::number(&mut context, ids, &predictions.truth);
     let decided = spare::decide(&mut context, &predictions, &others);

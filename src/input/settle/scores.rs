@@ -19,12 +19,15 @@ use crate::{
 pub fn attach(
     context: &mut Context,
     headers: &[String],
+    listed: Option<Vec<String>>,
     mut labelled: Labelled,
     table: Table,
 ) -> Result<Predictions, Refusal> {
     let columns = context.sheet.columns.iter().positions(|column| column.role.is_score()).collect_vec();
     let width = context.plan.score_width;
-    let owners = if width > 1 { match_columns(context, headers, &columns, &mut labelled.names)? } else { Vec::new() };
+    let own_headers = listed.unwrap_or_else(|| columns.iter().map(|&column| headers[column].clone()).collect());
+    let owners =
+        if width > 1 { match_columns(context, &own_headers, &columns, &mut labelled.names)? } else { Vec::new() };
     if width == 1 && labelled.names.len() == 1 && context.sheet.columns[columns[0]].role != Role::TopScore {
         labelled.names.extend(other_binary_label(&labelled.names[0]));
     }
@@ -86,8 +89,8 @@ fn match_columns(
 ) -> Result<Vec<usize>, Refusal> {
     let width = context.plan.score_width;
     let finder = LabelFinder::new(names.iter().map(String::as_str));
-    let own_headers = columns.iter().map(|&column| headers[column].as_str()).collect_vec();
-    let mut matches = if columns.len() > 1 { finder.match_headers(&own_headers) } else { vec![("", None); width] };
+    let own_headers = headers.iter().map(String::as_str).collect_vec();
+    let mut matches = if headers.len() > 1 { finder.match_headers(&own_headers) } else { vec![("", None); width] };
     let mut is_chosen = false;
     for (found, &column) in matches.iter_mut().zip(columns).filter(|_| columns.len() > 1) {
         if let Some(class) = &context.sheet.columns[column].class {

@@ -1,8 +1,9 @@
 //! One column of one row group, a batch of rows at a time. A list stays in one cell.
 
 use bytes::Bytes;
+use half::f16;
 use parquet::{
-    basic::Compression,
+    basic::{Compression, ConvertedType, LogicalType},
     column::{
         page::PageReader,
         reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
@@ -13,7 +14,7 @@ use parquet::{
 };
 
 use super::zstd::ZstdPages;
-use crate::input::{containers::AnyError, scan::Cells};
+use crate::input::{Refusal, containers::AnyError, scan::Cells};
 
 /// A dictionary can repeat a long text in every row at no cost to the file.
 const MOST_BATCH_BYTES: usize = 1 << 28;
@@ -44,13 +45,18 @@ impl<T> Batch<T> {
         Ok(Self { values, definitions, repetitions, places, full })
     }
 
+    fn map<U>(self, convert: impl Fn(T) -> U) -> Batch<U> {
+        let Self { values, definitions, repetitions, places, full } = self;
+        Batch { values: values.into_iter().map(convert).collect(), definitions, repetitions, places, full }
+    }
+
     #[inline(never)]
     fn to_text(&self, write: impl Fn(&T, &mut Vec<u8>)) -> Result<Cells, AnyError> {
         let (mut text, mut starts, mut values) = (Vec::new(), Vec::with_capacity(self.places + 1), self.values.iter());
         for place in 0..self.places {
             match self.repetitions.get(place) {
                 None | Some(0) => starts.push(text.len()),
-                Some(_) => text.push(b' '),
+                Some(_) => text.extend(b", "),
             }
             if self.definitions.get(place).is_none_or(|&depth| depth == self.full) {
                 values.next().into_iter().for_each(|value| write(value, &mut text));
@@ -85,6 +91,10 @@ impl<T> Batch<T> {
 impl<'a> Column<'a> {
     /// `bytes` start where the column does.
     pub fn open(bytes: Bytes, chunk: &'a ColumnChunkMetaData, rows: usize) -> Result<Self, AnyError> {
+        if matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO) {
+            let message = "This Parquet file is compressed with Brotli or LZO. Save it with snappy, zstd, gzip or LZ4.";
+            return Err(Refusal::new(message).into());
+        }
         let is_zstd = matches!(chunk.compression(), Compression::ZSTD(_));
         let moved = (chunk.clone().into_builder())
             .set_dictionary_page_offset(chunk.dictionary_page_offset().and(Some(0)))
@@ -122,18 +132,20 @@ impl<'a> Column<'a> {
                 text.extend(format!("e-{scale}").as_bytes());
             }
         };
+        let is_unsigned = matches!(self.descriptor.converted_type(), ConvertedType::UINT_32 | ConvertedType::UINT_64);
+        let is_half = self.descriptor.logical_type_ref() == Some(&LogicalType::Float16);
         let big_endian = |bytes: &[u8]| {
             bytes.iter().fold(-i128::from(bytes.first() >= Some(&128)), |sum, &byte| sum << 8 | i128::from(byte))
         };
         match &mut self.reader {
             ColumnReader::BoolColumnReader(reader) => Batch::read(reader, rows, full)?
                 .to_text(|&value, text| text.extend(if value { "true" } else { "false" }.as_bytes())),
-            ColumnReader::Int32ColumnReader(reader) => {
-                Batch::read(reader, rows, full)?.to_text(|&value, text| integer(value.into(), text))
-            }
-            ColumnReader::Int64ColumnReader(reader) => {
-                Batch::read(reader, rows, full)?.to_text(|&value, text| integer(value.into(), text))
-            }
+            ColumnReader::Int32ColumnReader(reader) => Batch::read(reader, rows, full)?.to_text(|&value, text| {
+                integer(if is_unsigned { value.cast_unsigned().into() } else { value.into() }, text)
+            }),
+            ColumnReader::Int64ColumnReader(reader) => Batch::read(reader, rows, full)?.to_text(|&value, text| {
+                integer(if is_unsigned { value.cast_unsigned().into() } else { value.into() }, text)
+            }),
             ColumnReader::Int96ColumnReader(reader) => {
                 Batch::read(reader, rows, full)?.to_text(|value, text| integer(value.to_nanos().into(), text))
             }
@@ -149,6 +161,9 @@ impl<'a> Column<'a> {
                     Some(value.data()).filter(|cell| cell.is_ascii() || value.as_utf8().is_ok()).unwrap_or_default(),
                 );
             }),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) if is_half => Batch::read(reader, rows, full)?
+                .map(|value| value.data().try_into().map_or(f16::NAN, f16::from_le_bytes))
+                .into_floats(rows, numbers_a_row),
             ColumnReader::FixedLenByteArrayColumnReader(reader) => {
                 Batch::read(reader, rows, full)?.to_text(|value, text| integer(big_endian(value.data()), text))
             }

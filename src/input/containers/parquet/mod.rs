@@ -1,6 +1,7 @@
 //! Parquet, whose columns go straight into pieces. Only the row groups and columns that are wanted are fetched.
 
 mod column;
+mod schema;
 mod zstd;
 
 use std::{ops::Range, panic::AssertUnwindSafe};
@@ -11,7 +12,10 @@ use itertools::Itertools;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 use serde::{Deserialize, Serialize};
 
-use self::column::Column;
+use self::{
+    column::Column,
+    schema::{column_order, headers},
+};
 use super::AnyError;
 use crate::input::{
     Refusal, Source,
@@ -39,7 +43,7 @@ pub struct Parquet {
 /// The library panics on some damaged files. In a browser that ends only the file's workers.
 async fn surviving<T>(read: impl Future<Output = Result<T, AnyError>>) -> Result<T, Refusal> {
     let result = AssertUnwindSafe(read).catch_unwind().await.unwrap_or_else(|_| Err("it is damaged".into()));
-    result.map_err(|error| error.downcast().map_or_else(|error| Refusal::unreadable("Parquet", error), |own| *own))
+    result.map_err(|error| Refusal::unreadable("Parquet", error))
 }
 
 fn row_count(groups: &[RowGroupMetaData]) -> usize {
@@ -91,7 +95,7 @@ async fn visit_rows(
     most_bytes: u64,
     mut visit: impl FnMut(usize, Vec<String>),
 ) -> Result<(), AnyError> {
-    let mut group_end = 0;
+    let (order, mut group_end) = (column_order(metadata), 0);
     for group in metadata.row_groups() {
         let mut next = group_end;
         group_end += group.num_rows() as usize;
@@ -99,7 +103,7 @@ async fn visit_rows(
         if own.is_empty() {
             continue;
         }
-        let mut columns = open_columns(source, group, &(0..group.num_columns()).collect_vec(), most_bytes).await?;
+        let mut columns = open_columns(source, group, &order, most_bytes).await?;
         for run in own.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.chunks(batch_rows(group))) {
             let read = |column: &mut Column| column.skip(run[0] - next).and_then(|()| column.read(run.len(), None));
             let batch: Vec<Cells> = columns.iter_mut().map(read).try_collect()?;
@@ -110,18 +114,6 @@ async fn visit_rows(
         }
     }
     Ok(())
-}
-
-/// A struct's fields are columns of their own.
-fn headers(metadata: &ParquetMetaData) -> Vec<String> {
-    let columns = metadata.file_metadata().schema_descr().columns().iter();
-    let names = columns.map(|column| match column.path().parts() {
-        [name] if name == "__index_level_0__" => "index".to_owned(),
-        // The last two parts of a list's path are the format's own.
-        [name @ .., _, _] if column.max_rep_level() > 0 && !name.is_empty() => name.join("."),
-        parts => parts.join("."),
-    });
-    names.collect()
 }
 
 impl Parquet {
@@ -190,9 +182,11 @@ impl Parquet {
             }
             let groups = &metadata.row_groups()[self.group_from(extent.bytes.start)..self.group_from(extent.bytes.end)];
             let wanted = plan.actions.iter().positions(|&action| action != Action::Skip).collect_vec();
+            let order = column_order(&metadata);
+            let stored = wanted.iter().map(|&column| order[column]).collect_vec();
             let mut piece = ColumnarPiece::new(plan, extent, row_count(groups));
             for group in groups {
-                let mut columns = open_columns(source, group, &wanted, u64::MAX).await?;
+                let mut columns = open_columns(source, group, &stored, u64::MAX).await?;
                 let (rows, batch_rows) = (group.num_rows() as usize, batch_rows(group));
                 for length in (0..rows).step_by(batch_rows).map(|start| batch_rows.min(rows - start)) {
                     let read =
