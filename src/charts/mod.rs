@@ -14,5 +14,5 @@ pub mod tuning;
 pub use axis::Axis;
 pub use paint::{Raster, UNITS_PER_CSS_PX, paint, to_svg};
 pub use plot::Plot;
-pub use scene::{Hotspot, Mark, Point, Rect, Scene, Target, Text};
+pub use scene::{Hotspot, Mark, Point, Rect, Scene, Target, Text, fitted, text_width};
 pub use theme::{Colour, Theme};

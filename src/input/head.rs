@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{
     Refusal,
     roles::names_labels,
-    scan::{Anchor, Dialect, Record, Records, number},
+    scan::{Anchor, Dialect, Record, Records, count_line_breaks, number},
     text,
 };
 
@@ -33,6 +33,8 @@ pub struct Head {
     pub is_aligned: bool,
     /// The lines above the first row, other than the header, that hold something.
     pub title_rows: usize,
+    /// The line breaks inside the cells above the first row.
+    pub heading_breaks: u64,
 }
 
 /// The text split by one delimiter.
@@ -180,6 +182,7 @@ impl Head {
             typical_row_bytes,
             is_aligned: false,
             title_rows: 0,
+            heading_breaks: 0,
         }
     }
 }
@@ -243,6 +246,7 @@ impl Head {
         rows.iter_mut().for_each(|row| row.resize(raw_headers.len(), String::new()));
         let headers = raw_headers.iter().map(|header| text::decode(encoding, header)).collect_vec();
         rows.retain(|row| *row != headers);
+        let headings = split.records[..start + header_rows].iter().flat_map(|record| &record.cells);
         Ok(Self {
             dialect: Dialect { delimiter: split.delimiter, decimal_mark: decimal_mark(split.delimiter, &rows) },
             encoding,
@@ -255,6 +259,7 @@ impl Head {
             typical_row_bytes: body.iter().map(|record| record.bytes.len() + 1).sum::<usize>() / body.len(),
             is_aligned: split.delimiter == b' ' && super::containers::is_aligned(bytes),
             title_rows: start + usize::from(has_units),
+            heading_breaks: headings.map(|cell| count_line_breaks(cell)).sum(),
         })
     }
 }

@@ -113,7 +113,7 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
         passes.extend(names.is_empty().then(|| sheet.clone()));
         let mut readings = Vec::new();
         for sheet in passes {
-            let plan = roles::plan(&file.head, &sheet, file.format.clone(), file.end)?;
+            let plan = roles::plan(&file, &sheet)?;
             let table = scan(&file.source, &file.head, &sheet, &plan, file.numbering).await?;
             let Settled { mut predictions, notices, sheet, origin } =
                 settle(table, &file.head, &plan, sheet, file.numbering, options, file.notices.clone())?;

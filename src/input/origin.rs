@@ -10,6 +10,8 @@ use super::{
 };
 
 const BLOCKS_AT_ONCE: usize = 32;
+/// Rows this close are fetched together. A fetch costs as much as splitting about so many bytes.
+const BLOCK_BYTES: u64 = 64 << 10;
 
 /// How the owner of a file would count its rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,11 +77,12 @@ impl Origin {
         mut visit: impl FnMut(usize, Vec<String>),
     ) -> Result<(), Refusal> {
         let fetch = async |rows: &'_ [usize]| {
-            let index = self.anchor_index(rows[0]);
-            let end = self.anchors.get(index + 1).map_or(self.file_bytes, |next| next.offset);
-            source.read(self.anchors[index].offset..end).await
+            let [first, last] = [rows[0], rows[rows.len() - 1]].map(|row| self.anchor_index(row));
+            let end = self.anchors.get(last + 1).map_or(self.file_bytes, |next| next.offset);
+            source.read(self.anchors[first].offset..end).await
         };
-        let blocks = || rows.chunk_by(|&a, &b| self.anchor_index(a) == self.anchor_index(b));
+        let block_of = |row: usize| self.anchors[self.anchor_index(row)].offset / BLOCK_BYTES;
+        let blocks = || rows.chunk_by(|&a, &b| block_of(a) == block_of(b));
         let mut fetched = std::pin::pin!(futures::stream::iter(blocks()).map(&fetch).buffered(BLOCKS_AT_ONCE));
         for rows in blocks() {
             let block = fetched.try_next().await?.unwrap_or_default();

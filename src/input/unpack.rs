@@ -85,6 +85,9 @@ pub async fn unpack<S: Source>(source: &S) -> Result<Unpacked<S>, Refusal> {
     if end < bytes.len() as u64 {
         head = Head::parse(&bytes[..end as usize], true, true)?.unwrap_or(head);
     }
+    if numbering != Numbering::Lines {
+        head.first_row.line -= head.heading_breaks;
+    }
     let title = (head.title_rows > 0).then(|| {
         format!("Left out: {} of titles or units above the rows.", wording::counted(head.title_rows, numbering.noun()))
     });

@@ -5,7 +5,9 @@
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use crate::support::{analysis, assert_close, assert_mentions, file, items, number, read_cut, refusal, report};
+use crate::support::{
+    analysis, assert_close, assert_mentions, file, items, number, outcome, read_cut, refusal, report, rows_again,
+};
 
 const CLASSES: [&str; 3] = ["ash", "elm", "Scots pine"];
 const TRUTH: [&str; 6] = ["ash", "ash", "elm", "elm", "Scots pine", "Scots pine"];
@@ -214,4 +216,53 @@ fn text_as_numpy_and_weka_print_it() {
     assert_one_model(weka, false);
     let arff = "@relation r\r@attribute truth string\r@attribute prediction string\r@data\ra\ta\ra b\rb,b % sure\rb, 'b'%\rc,c\rc,a";
     assert_one_model("% A comment.\n".repeat(4000) + arff, false);
+}
+
+#[test]
+fn a_class_may_be_named_anywhere_in_a_probability_header() {
+    let styles = [
+        "prob_#",
+        "#_prob",
+        "#_score",
+        "# probability",
+        "P(#)",
+        "score[#]",
+        "#.pred",
+        "p_#_hat",
+        "# (confidence)",
+        "#",
+    ];
+    let class_sets = [CLASSES, ["0", "1", "2"], ["+", "-", "0"], ["😀", "😡", "so-so"], ["true", "false", "max"]];
+    for (style, names, has_prediction, has_top) in
+        itertools::iproduct!(styles, class_sets, [true, false], [true, false])
+    {
+        let name = |class: &str| names[CLASSES.iter().position(|other| *other == class).unwrap()];
+        let line = |cells: [String; 6]| {
+            let kept = [true, has_prediction, true, true, true, has_top && style != "#"];
+            cells.iter().zip(kept).filter(|(_, is_kept)| *is_kept).map(|(cell, _)| cell).join(",") + "\n"
+        };
+        let [a, b, c, top] = [names[2], names[0], names[1], "top"].map(|name| style.replace('#', name));
+        let rows = TRUTH.iter().zip(PREDICTED).map(|(truth, top)| {
+            let [a, b, c] = scores(top).map(|score| score.to_string());
+            line([name(truth).into(), name(top).into(), c, a, b, "0.75".into()])
+        });
+        let text = line(["gold".into(), "prediction".into(), a, b, c, top]) + &rows.collect::<String>();
+        let read = outcome(text.clone(), &Default::default(), Default::default());
+        assert!(read.is_ok_and(|report| report["candidates"][0]["pooled"]["log_loss"].is_number()), "{text}");
+        assert_one_model(text, true);
+    }
+}
+
+#[test]
+fn typed_cells_are_shown_as_they_were_and_line_breaks_move_no_row() {
+    let read = |bytes: &[u8]| read_cut(bytes, &Default::default(), 99, 99).unwrap();
+    let shared = ["2024-03-01", "2024-03-01 12:30:00", "08:05:00", "two\nlines"];
+    let (workbook, parquet) = (read(&table("typed.xlsx")), read(&table("typed.parquet")));
+    assert_eq!(rows_again(&workbook, &[5])[0][2..], shared);
+    assert_eq!(rows_again(&parquet, &[5])[0][2..9], [&shared[..], &["-0.04", "9223372036854775813", "0.1"]].concat());
+    assert_eq!(parquet.predictions.weight(0), f64::from(0.1_f32));
+
+    let lines = TRUTH.iter().map(|truth| json!({"truth": truth, "pred": truth, "a\nnote": "two\nlines"})).join("\n");
+    let numbers = [workbook, parquet, read(lines.as_bytes())].map(|reading| reading.origins[0].1.number_of(5));
+    assert_eq!(numbers, [7, 6, 6]);
 }

@@ -1,7 +1,10 @@
 """Saves the six rows of tests/core/shapes.rs in the ways that only pandas and pyarrow can."""
 
+import datetime
+from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -28,4 +31,13 @@ pd.crosstab(labels["truth"], labels["prediction"]).to_parquet(FOLDER / "crosstab
 labels.groupby(["truth", "prediction"]).size().rename("n").to_excel(FOLDER / "merged-counts.xlsx")
 two_models.to_parquet(FOLDER / "concat.parquet")
 two_models.to_excel(FOLDER / "concat.xlsx")
+typed = labels.assign(
+    day=datetime.date(2024, 3, 1),
+    at=pd.Timestamp("2024-03-01 12:30"),
+    clock=datetime.time(8, 5),
+    note="two\nlines",
+).rename(columns={"note": "a\nnote"})
+typed.to_excel(FOLDER / "typed.xlsx", index=False)
+numbers = {"price": Decimal("-0.04"), "hash": np.uint64(2**63 + 5), "rate": np.float32(0.1)}
+typed.assign(**numbers, sample_weight=np.float32([0.1, 1, 1, 1, 1, 1])).to_parquet(FOLDER / "typed.parquet")
 labels.to_parquet(FOLDER / "brotli.parquet", compression="brotli")

@@ -22,7 +22,8 @@ fn value(text: &[u8], is_end: impl Fn(&u8) -> bool) -> Option<(Cow<'_, [u8]>, &[
     let (mut bytes, mut value) = (quoted.iter(), Vec::new());
     loop {
         match *bytes.next()? {
-            b'\\' => value.push(*bytes.next()?),
+            // A line break would move every later row's number.
+            b'\\' => value.push(Some(*bytes.next()?).filter(|byte| !b"nrt".contains(byte)).unwrap_or(b' ')),
             byte if byte == quote => return Some((value.into(), bytes.as_slice().trim_ascii_start())),
             byte => value.push(byte),
         }

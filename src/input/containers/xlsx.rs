@@ -6,6 +6,7 @@ use std::{
 };
 
 use calamine::{DataRef, Dimensions, Reader, SheetVisible, Xlsx};
+use itertools::Itertools;
 
 use super::{AnyError, csv_writer};
 use crate::input::{limits, roles::names_labels};
@@ -17,7 +18,13 @@ fn text_of(value: &DataRef) -> String {
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Bool(value) => value.to_string(),
-        DataRef::DateTime(date) => date.to_string(),
+        DataRef::DateTime(date) if date.is_datetime() => {
+            let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
+            let calendar = (date.as_f64() >= 1.0).then(|| format!("{year}-{month:02}-{day:02}"));
+            let has_time = date.as_f64().fract() != 0.0 || calendar.is_none();
+            calendar.into_iter().chain(has_time.then(|| format!("{hour:02}:{minute:02}:{second:02}"))).join(" ")
+        }
+        DataRef::DateTime(duration) => duration.to_string(),
         DataRef::Error(_) | DataRef::Empty => String::new(),
     }
 }

@@ -42,8 +42,21 @@ fn best_named(guess: &Guess, meaning: Meaning, fits: impl Fn(&Profile) -> bool) 
 /// The roles that a header alone settles.
 pub fn assign_named(guess: &mut Guess) {
     let is_text = |profile: &Profile| profile.list_length().is_none();
+    // `True` beside `False`, or `real` beside `fake`, may be a class's probability.
+    let is_label = |profile: &&Profile| {
+        guess
+            .profiles
+            .iter()
+            .any(|other| other.distinct.contains(if profile.key == "true" { "1" } else { &profile.key }))
+    };
+    let scores: Vec<&str> = (guess.profiles.iter())
+        .filter(|profile| profile.is(Meaning::Truth) && profile.is_fractional && profile.is_within(1.0))
+        .filter(is_label)
+        .map(|profile| profile.header)
+        .collect();
     if guess.first(Role::Truth).is_none()
-        && let Some(truth) = best_named(guess, Meaning::Truth, is_text)
+        && let Some(truth) =
+            best_named(guess, Meaning::Truth, |profile| is_text(profile) && !scores.contains(&profile.header))
     {
         guess.assign(truth, Role::Truth);
     }

@@ -9,10 +9,9 @@ use super::{
 };
 use crate::{
     input::{
-        Refusal, Remedy,
-        head::Head,
-        limits,
-        scan::{Action, Format, Plan, Scale},
+        Numbering, Refusal, Remedy, limits,
+        scan::{Action, Plan, Scale},
+        unpack::Unpacked,
     },
     wording::{list, quoted},
 };
@@ -48,7 +47,8 @@ fn objection(sheet: &Sheet) -> Option<String> {
     })
 }
 
-pub fn plan(head: &Head, sheet: &Sheet, format: Format, file_bytes: u64) -> Result<Plan, Refusal> {
+pub fn plan<S>(file: &Unpacked<S>, sheet: &Sheet) -> Result<Plan, Refusal> {
+    let head = &file.head;
     if let Some(objection) = objection(sheet) {
         return Err(Refusal::with(Remedy::ChooseColumns, objection));
     }
@@ -84,14 +84,15 @@ pub fn plan(head: &Head, sheet: &Sheet, format: Format, file_bytes: u64) -> Resu
         Role::Feature | Role::Undecided => slots.next().map_or(Action::Skip, Action::Spare),
     });
     Ok(Plan {
-        format,
+        format: file.format.clone(),
         dialect: head.dialect,
         actions: actions.collect(),
         score_width,
         scale,
         header_line: head.header_line.clone(),
         typical_row_bytes: head.typical_row_bytes,
-        file_bytes,
+        counts_inner_breaks: file.numbering == Numbering::Lines,
+        file_bytes: file.end,
     })
 }
 

@@ -56,7 +56,7 @@ fn named_groups(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
             if at + 1 < words.len() || !profiles[column].header.ends_with(char::is_alphanumeric) {
                 groups.entry((true, &words[..=at])).or_default().push(column);
             }
-            if at > 0 {
+            if at > 0 || !profiles[column].header.starts_with(char::is_alphanumeric) {
                 groups.entry((false, &words[at..])).or_default().push(column);
             }
         }
@@ -132,18 +132,29 @@ pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Optio
 
 type Merit = (bool, bool, bool, usize);
 
+/// `prediction_score` beside `prediction_score_a`, `prob_max` beside `prob_a` or `max_prob` beside `a_prob` is no class.
+fn drop_summaries(profiles: &[Profile], columns: &mut Vec<usize>, labels: &LabelFinder) {
+    let word = |column: usize, from_end: usize| profiles[column].words.iter().rev().nth(from_end);
+    let is_shared = |&from_end: &usize| {
+        columns.iter().map(|&column| word(column, from_end)).all_equal_value().is_ok_and(|word| word.is_some())
+    };
+    let suffix_words = (0..).take_while(is_shared).count();
+    columns.retain(|&column| {
+        let [own, before] = [0, 1].map(|back| word(column, suffix_words + back).map_or("", String::as_str));
+        let is_ranked = before == "top" && own.parse::<u8>().is_ok();
+        let is_summary =
+            matches!(own, "max" | "top" | "true" | "pred" | "predicted" | "label" | "score" | "prob" | "proba");
+        !is_ranked && (!is_summary || labels.match_headers(&[profiles[column].header])[0].1.is_some())
+    });
+}
+
 fn judge(
     profiles: &[Profile],
     mut columns: Vec<usize>,
     is_named: bool,
     labels: &LabelFinder,
 ) -> Option<(Merit, ScoreColumns)> {
-    // `prediction_score` beside `prediction_score_a`, or `prob_max` beside `prob_a`, is no class.
-    columns.retain(|&column| {
-        let last = profiles[column].words.last().map_or("", String::as_str);
-        labels.find(last).is_some()
-            || !matches!(last, "max" | "top" | "true" | "pred" | "label" | "score" | "prob" | "proba")
-    });
+    drop_summaries(profiles, &mut columns, labels);
     let first = &profiles[*columns.first()?];
     let rows = score_rows(profiles, &columns);
     let headers = columns.iter().map(|&column| profiles[column].header).collect_vec();
@@ -154,6 +165,9 @@ fn judge(
     let is_numbered = headers.iter().all(|header| header.parse::<usize>().is_ok());
     // `pred_svm` and `pred_tree` are more likely labels, and `score_1` and `score_2` features.
     let is_plainly_named = first.words.iter().any(|word| word.starts_with("prob") || word == "softmax");
+    // `dropout_prob` and `toxic_prob` share an ending, and need have nothing else in common.
+    let is_plainly_named = is_plainly_named
+        && (has_class_names || adds_up || !first.key.ends_with("prob") && !first.key.ends_with("proba"));
     let says_logit = first.mentions(Meaning::Logit) || first.key.contains("logp");
     let role = match () {
         // One-hot features add up to 1 as well.

@@ -56,7 +56,7 @@ impl<'a> ColumnarPiece<'a> {
     /// How many numbers this column should have in each row, if they are of more use than their text.
     pub fn numbers_a_row(&self, column: usize) -> Option<usize> {
         match self.plan.actions[column] {
-            Action::Score => Some(1),
+            Action::Score | Action::Weight => Some(1),
             Action::ScoreList => Some(self.plan.score_width),
             _ => None,
         }
@@ -69,6 +69,9 @@ impl<'a> ColumnarPiece<'a> {
             let action = self.plan.actions[column];
             let stored = match (action, cells) {
                 (Action::Score, _) => self.store_scores(rows, cells, scores_before, self.plan.score_width),
+                (Action::Weight, Cells::Numbers(_)) => (0..rows).try_for_each(|row| {
+                    self.reader(&[]).store(action, &cells.text_at(row)).map_err(|problem| (row, problem))
+                }),
                 (_, Cells::Numbers(_)) => self.store_scores(rows, cells, 0, 1),
                 (_, Cells::Text { padded, edges }) => self.store_text(action, padded, edges),
             };

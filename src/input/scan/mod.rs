@@ -23,7 +23,7 @@ mod table;
 #[cfg(feature = "tables")]
 pub use columnar::{Cells, ColumnarPiece};
 pub use fault::{Fault, Problem};
-pub use fields::{Record, Records};
+pub use fields::{Record, Records, count_line_breaks};
 pub use piece::{Anchor, Coded, Extent, Piece, PieceReader};
 pub use plan::{Action, Dialect, Format, Plan, Scale};
 pub use table::Table;

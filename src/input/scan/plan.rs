@@ -60,6 +60,8 @@ pub struct Plan {
     /// The header's bytes. Files that were appended to one another repeat it.
     pub header_line: Vec<u8>,
     pub typical_row_bytes: usize,
+    /// Whether a line break inside a cell adds to the numbers of later rows. Records and a sheet's rows ignore it.
+    pub counts_inner_breaks: bool,
     pub file_bytes: u64,
 }
 

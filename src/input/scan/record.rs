@@ -109,7 +109,7 @@ impl RowReader<'_> {
         if breaks > 0 && matches!(action, Action::Code(_)) && text.contains(&self.lines.delimiter) {
             return Err(Problem::UnclosedQuote.into());
         }
-        self.inner_breaks += breaks;
+        self.inner_breaks += breaks * u64::from(self.plan.counts_inner_breaks);
         self.store(action, &text)?;
         Ok(end)
     }

@@ -75,7 +75,7 @@ fn suspicion(confusion: &Confusion) -> Option<String> {
     let unknown_predictions = share(|counts| if counts.support() == 0.0 { counts.predicted() } else { 0.0 });
     let accuracy = share(|counts| counts.tp);
     let chance = share(|counts| counts.support() * counts.predicted()) / total;
-    if unknown_predictions > 0.8 {
+    if unknown_predictions > 0.8 && total > 2.0 {
         Some(
             "The truth and the prediction have hardly a label in common. One may hold names and the other numbers."
                 .to_owned(),

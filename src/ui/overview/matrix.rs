@@ -12,7 +12,7 @@ use crate::{
     metrics::{Cell, ClassId},
     ui::{
         parts::{
-            controls::{checkbox, class_picker, fixed, segmented, select_into},
+            controls::{checkbox, class_picker, fixed, segmented, select},
             heatmap::{FEW_CLASSES, HeatmapChart, Viewport},
         },
         results::{Focus, Results, Selection},
@@ -41,7 +41,14 @@ pub fn Matrix() -> impl IntoView {
             results.outline(|outline| Arranged::new(&outline.classes, &counted.confusion, order.get(), worst.get())),
         ))
     });
-    Effect::watch(move || (order.get(), worst.get()), move |_, _, _| viewport.set(None), false);
+    let reorder = move |chosen| {
+        order.set(chosen);
+        viewport.set(None);
+    };
+    let keep = move |chosen| {
+        worst.set(chosen);
+        viewport.set(None);
+    };
     let heatmap = Memo::new(move |_| {
         let (matrix, usual_rows, selection) =
             (matrix.get()?, results.convention().rules().matrix_rows, results.selection.get());
@@ -65,6 +72,9 @@ pub fn Matrix() -> impl IntoView {
     };
     let zoom_to = move |truth: ClassId, prediction: ClassId| {
         results.selection.set(Selection { truth: Some(truth), prediction: Some(prediction) });
+        if heatmap.get_untracked().is_some_and(|heatmap| heatmap.selected.is_none()) {
+            keep(None);
+        }
         let Some(heatmap) = heatmap.get_untracked() else { return };
         viewport.set(
             heatmap.selected.map(|places| Window::around(heatmap.oriented(places), 11, heatmap.matrix.classes.len())),
@@ -118,8 +128,8 @@ pub fn Matrix() -> impl IntoView {
             </div>
             {(results.class_count() > 5).then(|| view! {
                 <div class="controls">
-                    {select_into("Order", fixed(Order::ALL, |order| order.title().to_owned()), order)}
-                    {is_large.then(|| select_into("Keep", amounts, worst))}
+                    {select("Order", fixed(Order::ALL, |order| order.title().to_owned()), order.into(), reorder)}
+                    {is_large.then(|| select("Keep", amounts, worst.into(), keep))}
                     {is_large.then(|| class_picker("Find", "a class", found, move |class| class.into_iter().for_each(|class| zoom_to(class, class))))}
                     {checkbox("Hide the diagonal", hides_diagonal)}
                 </div>

@@ -11,11 +11,14 @@ use super::{
 };
 use crate::{
     analysis::Estimate,
+    charts::{fitted, text_width},
     export::{Entry, Table},
     metrics::intervals::Interval,
     wording,
 };
 
+/// Longer text loses its middle, and is shown whole on pointing.
+const MOST_CELL_EMS: f64 = 54.0;
 const ROWS_A_PAGE: usize = 20;
 
 #[derive(Clone)]
@@ -116,10 +119,14 @@ impl Grid {
 }
 
 fn cell_view(cell: &Cell, is_header: bool, on_click: impl Fn() + Send + Sync + 'static) -> AnyView {
+    let whole = cell.text();
+    let (shown, is_long) = (fitted(&whole, 1.0, MOST_CELL_EMS), text_width(&whole, 1.0) > MOST_CELL_EMS / 3.0);
+    let title = (shown != whole).then_some(whole);
     let text = if cell.is_clickable {
-        view! { <button class="figure" on:click=move |_| on_click()>{cell.text()}</button> }.into_any()
+        view! { <button class="figure" class:long=is_long title=title on:click=move |_| on_click()>{shown}</button> }
+            .into_any()
     } else {
-        view! { <span>{cell.text()}</span> }.into_any()
+        view! { <span class:long=is_long title=title>{shown}</span> }.into_any()
     };
     let content = view! {
         {text}

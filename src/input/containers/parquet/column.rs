@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use half::f16;
 use parquet::{
-    basic::{Compression, ConvertedType, LogicalType},
+    basic::{Compression, LogicalType},
     column::{
         page::PageReader,
         reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
@@ -13,7 +13,7 @@ use parquet::{
     schema::types::ColumnDescriptor,
 };
 
-use super::zstd::ZstdPages;
+use super::{integer::Notation, zstd::ZstdPages};
 use crate::input::{Refusal, containers::AnyError, scan::Cells};
 
 /// A dictionary can repeat a long text in every row at no cost to the file.
@@ -72,18 +72,19 @@ impl<T> Batch<T> {
     #[inline(never)]
     fn into_floats(self, rows: usize, width: Option<usize>) -> Result<Cells, AnyError>
     where
-        T: Copy + Into<f64>,
+        T: Copy + Into<f64> + zmij::Float,
     {
         let is_full = |&width: &usize| {
             (self.places, self.values.len()) == (rows * width, rows * width)
                 && self.repetitions.iter().step_by(width).all(|&depth| depth == 0)
         };
-        // Single precision is widened first, as scikit-learn and yardstick do.
-        match width.filter(is_full) {
-            Some(_) => Ok(Cells::Numbers(self.values.into_iter().map(Into::into).collect())),
-            None => {
+        // For arithmetic, single precision is widened, as scikit-learn and yardstick do. Otherwise 0.1 stays 0.1.
+        match width {
+            Some(width) if is_full(&width) => Ok(Cells::Numbers(self.values.into_iter().map(Into::into).collect())),
+            Some(_) => {
                 self.to_text(|&value, text| text.extend(zmij::Buffer::new().format::<f64>(value.into()).as_bytes()))
             }
+            None => self.to_text(|&value, text| text.extend(zmij::Buffer::new().format(value).as_bytes())),
         }
     }
 }
@@ -121,18 +122,8 @@ impl<'a> Column<'a> {
 
     /// The next rows. Floats stay numbers where each row has as many as `numbers_a_row` asks for.
     pub fn read(&mut self, rows: usize, numbers_a_row: Option<usize>) -> Result<Cells, AnyError> {
-        let (scale, full) = (self.descriptor.type_scale(), self.descriptor.max_def_level());
-        let integer = |value: i128, text: &mut Vec<u8>| {
-            let mut digits = itoa::Buffer::new();
-            text.extend(
-                if let Ok(small) = i64::try_from(value) { digits.format(small) } else { digits.format(value) }
-                    .as_bytes(),
-            );
-            if scale > 0 {
-                text.extend(format!("e-{scale}").as_bytes());
-            }
-        };
-        let is_unsigned = matches!(self.descriptor.converted_type(), ConvertedType::UINT_32 | ConvertedType::UINT_64);
+        let (notation, full) = (Notation::of(self.descriptor), self.descriptor.max_def_level());
+        let integer = |value: i128, text: &mut Vec<u8>| notation.write(value, text);
         let is_half = self.descriptor.logical_type_ref() == Some(&LogicalType::Float16);
         let big_endian = |bytes: &[u8]| {
             bytes.iter().fold(-i128::from(bytes.first() >= Some(&128)), |sum, &byte| sum << 8 | i128::from(byte))
@@ -140,12 +131,12 @@ impl<'a> Column<'a> {
         match &mut self.reader {
             ColumnReader::BoolColumnReader(reader) => Batch::read(reader, rows, full)?
                 .to_text(|&value, text| text.extend(if value { "true" } else { "false" }.as_bytes())),
-            ColumnReader::Int32ColumnReader(reader) => Batch::read(reader, rows, full)?.to_text(|&value, text| {
-                integer(if is_unsigned { value.cast_unsigned().into() } else { value.into() }, text)
-            }),
-            ColumnReader::Int64ColumnReader(reader) => Batch::read(reader, rows, full)?.to_text(|&value, text| {
-                integer(if is_unsigned { value.cast_unsigned().into() } else { value.into() }, text)
-            }),
+            ColumnReader::Int32ColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.to_text(|&value, text| integer(value.into(), text))
+            }
+            ColumnReader::Int64ColumnReader(reader) => {
+                Batch::read(reader, rows, full)?.to_text(|&value, text| integer(value.into(), text))
+            }
             ColumnReader::Int96ColumnReader(reader) => {
                 Batch::read(reader, rows, full)?.to_text(|value, text| integer(value.to_nanos().into(), text))
             }
@@ -162,7 +153,7 @@ impl<'a> Column<'a> {
                 );
             }),
             ColumnReader::FixedLenByteArrayColumnReader(reader) if is_half => Batch::read(reader, rows, full)?
-                .map(|value| value.data().try_into().map_or(f16::NAN, f16::from_le_bytes))
+                .map(|value| value.data().try_into().map_or(f16::NAN, f16::from_le_bytes).to_f32())
                 .into_floats(rows, numbers_a_row),
             ColumnReader::FixedLenByteArrayColumnReader(reader) => {
                 Batch::read(reader, rows, full)?.to_text(|value, text| integer(big_endian(value.data()), text))

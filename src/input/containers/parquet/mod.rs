@@ -1,6 +1,7 @@
 //! Parquet, whose columns go straight into pieces. Only the row groups and columns that are wanted are fetched.
 
 mod column;
+mod integer;
 mod schema;
 mod zstd;
 
