@@ -4,16 +4,11 @@ use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::vocabulary::is_boundary;
+use super::{scan::number::unwrapped, vocabulary::is_boundary};
 
 /// The number that a label spells, if it spells one that a double holds exactly enough to stand for it.
 pub fn number(label: &str, decimal_mark: u8) -> Option<f64> {
-    // As PyTorch and Python print a one-number tensor or list.
-    let unwrapped = label
-        .strip_prefix("tensor(")
-        .and_then(|rest| rest.strip_suffix(')'))
-        .or_else(|| label.strip_prefix('[')?.strip_suffix(']'));
-    let label = unwrapped.unwrap_or(label);
+    let label = unwrapped(label);
     let plain = if decimal_mark == b',' { &label.replace(',', ".") } else { label };
     // `1E5` is more often a code than a number; programs write `1.0e+05`.
     let is_code = plain.contains(['e', 'E']) && !plain.contains(['.', '+', '-']);

@@ -18,6 +18,11 @@ pub enum Meaning {
     Probability,
     Logit,
     TopScore,
+    /// Of two classes, the one that is also written 1 or true.
+    Positive,
+    Negative,
+    /// Says whether the prediction was right, if it holds only 0 and 1.
+    Flag,
     /// Lists the classes of the scores beside it.
     ClassList,
     /// As any word of a header.
@@ -56,15 +61,21 @@ pub enum Meaning {
 /// Each entry is a header, or one word of it, in lower case with everything but letters and digits removed.
 #[rustfmt::skip]
 const VOCABULARY: &[(Meaning, &str)] = &[
-    (Meaning::Truth, "truth true ytrue actual actuals obs observed gold groundtruth gt reference ytest real expected"),
-    (Meaning::MaybeTruth, "target targets label labels class y outcome correct category response answer ref test val"),
-    (Meaning::Prediction, "pred preds predicted prediction predictions predict ypred yhat estimate estimated guess"),
+    (Meaning::Truth, "truth true ytrue actual actuals obs observed gold groundtruth gt reference ytest real expected \
+        correctanswer expectedoutput"),
+    (Meaning::MaybeTruth, "target targets label labels class y outcome correct category response answer ref test val \
+        ideal human"),
+    (Meaning::Prediction, "pred preds predicted prediction predictions predict ypred yhat estimate estimated guess \
+        oof modelanswer actualoutput"),
     (Meaning::MaybePrediction, "response output hat fitted classified assigned"),
     (Meaning::Filler, "y label labels class classes value values name category target id idx index col column"),
     (Meaning::Probability, "prob probs proba probas probability probabilities p pr pred predicted prediction predictions \
-        confidence confidences conf score scores distribution softmax sigmoid posterior likelihood risk"),
+        confidence confidences conf score scores distribution softmax sigmoid posterior likelihood risk oof phat propensity"),
     (Meaning::Logit, "logit logits logprob logprobs decision"),
     (Meaning::TopScore, "confidence conf score prob proba probability certainty"),
+    (Meaning::Positive, "1 true pos positive yes"),
+    (Meaning::Negative, "0 false neg negative no"),
+    (Meaning::Flag, "correct error wrong match hit"),
     (Meaning::ClassList, "classes classnames classlabels targetnames labelnames labels"),
     (Meaning::Resample, "fold folds kfold cvfold foldid resample resamples bootstrap repeat repeats repetition rep"),
     (Meaning::MaybeResample, "split splitid splitidx splitindex cv cvsplit"),

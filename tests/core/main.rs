@@ -14,6 +14,7 @@ mod properties;
 mod reading;
 mod recorded_cases;
 mod recorded_statistics;
+mod roles;
 mod scanning;
 mod shapes;
 mod simulation;

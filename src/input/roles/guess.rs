@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Column, Role, labels,
+    Column, Role, labels, lone,
     profile::{Profile, mostly},
     scores, side_by_side,
 };
@@ -11,7 +11,7 @@ use crate::{
     input::{
         Options, Refusal, Remedy,
         head::{Head, column_name},
-        vocabulary::{Meaning, declares_parameter, is_known_parameter, words},
+        vocabulary::{Meaning, declares_parameter, is_known_parameter, parameter_name, words},
     },
     wording::{list, quoted},
 };
@@ -34,7 +34,11 @@ impl Guess<'_> {
     }
 
     pub fn free(&self) -> Vec<usize> {
-        self.roles.iter().positions(|&role| role == Role::Undecided).collect()
+        self.with_role(Role::Undecided)
+    }
+
+    pub fn with_role(&self, role: Role) -> Vec<usize> {
+        self.roles.iter().positions(|&other| other == role).collect()
     }
 
     pub fn score_columns(&self) -> Vec<usize> {
@@ -69,20 +73,17 @@ impl Guess<'_> {
     /// Resamples, named parameters and weights. They go first, since their small numbers can pass for labels.
     fn assign_design(&mut self) {
         let is_tidymodels = self.profiles.iter().any(|profile| profile.header.starts_with(".pred"));
+        let is_mlr = ["truth", "response"].iter().all(|name| self.profiles.iter().any(|other| other.header == *name));
         for column in self.free() {
             let profile = &self.profiles[column];
             let names_resamples = mostly(profile.cells.iter().map(|cell| Meaning::Resample.occurs_in(&words(cell))));
             let is_tidymodels_id =
                 is_tidymodels && profile.numbers.is_none() && profile.distinct.len() * 2 <= profile.cells.len();
             let role = match () {
-                () if declares_parameter(profile.header) && !profile.mentions(Meaning::Resample) => Role::Parameter,
+                () if is_named_resample(profile) => Role::Resample,
+                () if declares_parameter(profile.header) => Role::Parameter,
                 () if profile.is_fractional && !profile.is(Meaning::Weight) => continue,
-                () if profile.mentions(Meaning::Resample)
-                    && !profile.header.starts_with(".pred")
-                    && !profile.key.starts_with("prob") =>
-                {
-                    Role::Resample
-                }
+                () if is_mlr && matches!(profile.key.as_str(), "iteration" | "iter") => Role::Resample,
                 () if profile.is(Meaning::MaybeResample) && (profile.numbers.is_some() || names_resamples) => {
                     Role::Resample
                 }
@@ -143,7 +144,7 @@ impl Guess<'_> {
         );
         match () {
             // The whole file will show whether it is a parameter.
-            () if is_in_blocks && !is_grouped => {}
+            () if is_in_blocks && !is_table_of_cells => {}
             () if profile.is(Meaning::Count) && (!has_features || is_table_of_cells) => {
                 self.assign(column, Role::Count)
             }
@@ -172,11 +173,7 @@ impl Guess<'_> {
                 ),
             ));
         }
-        let is_indicator = |profile: &&Profile| {
-            profile.mentions(Meaning::Truth)
-                && profile.distinct.iter().all(|label| matches!(label.as_str(), "0" | "1"))
-                && !profile.distinct.is_empty()
-        };
+        let is_indicator = |profile: &&Profile| profile.mentions(Meaning::Truth) && profile.is_binary();
         let indicators = self.profiles.iter().filter(is_indicator).collect_vec();
         if indicators.len() > 1
             && truth.is_none_or(|truth| is_indicator(&truth))
@@ -214,6 +211,17 @@ impl Guess<'_> {
     }
 }
 
+/// Parameters have such words too: a forest's `bootstrap`, a rule learner's `NumFolds`, or `rep` for a representation.
+fn is_named_resample(profile: &Profile) -> bool {
+    let words = words(parameter_name(profile.header));
+    let is_amount = words.len() > 1 && matches!(words[0].as_str(), "n" | "num" | "number" | "nb");
+    let is_numbered = mostly(profile.cells.iter().map(|cell| cell.contains(|c: char| c.is_ascii_digit())));
+    let is_sure = words.iter().any(|word| word.contains("fold") || word.starts_with("resample"));
+    let is_score = profile.is_fractional || profile.header.starts_with(".pred") || profile.key.starts_with("prob");
+    let is_setting = is_amount || (declares_parameter(profile.header) && profile.key.contains("bootstrap"));
+    Meaning::Resample.occurs_in(&words) && (is_sure || is_numbered) && !is_score && !is_setting
+}
+
 /// Each column's role, and what stands in the way of using them, if anything does.
 pub fn guess(head: &Head, options: &Options) -> (Vec<Column>, Option<Refusal>) {
     let profiles = Profile::all(head);
@@ -233,6 +241,7 @@ pub fn guess(head: &Head, options: &Options) -> (Vec<Column>, Option<Refusal>) {
         found.columns.into_iter().for_each(|column| guess.assign(column, found.role));
     }
     labels::assign_by_contents(&mut guess, &seen);
+    lone::review(&mut guess);
     let models = side_by_side::assign(&mut guess, &seen);
     guess.assign_count();
     let refusal = unknown_column.or_else(|| guess.refusal());

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::{Role, guess::Guess, profile::Profile, scores::score_rows, truth::assign_truth};
+use super::{Role, guess::Guess, models::own_words, profile::Profile, scores::score_rows, truth::assign_truth};
 use crate::{
     input::{
         label::{self, LabelFinder},
@@ -50,13 +50,22 @@ pub fn assign_named(guess: &mut Guess) {
             .any(|other| other.distinct.contains(if profile.key == "true" { "1" } else { &profile.key }))
     };
     let scores: Vec<&str> = (guess.profiles.iter())
-        .filter(|profile| profile.is(Meaning::Truth) && profile.is_fractional && profile.is_within(1.0))
+        .filter(|profile| profile.is(Meaning::Truth) && profile.is_like_probability())
         .filter(is_label)
         .map(|profile| profile.header)
         .collect();
+    // `reference` may be an invoice's number.
+    let is_id = |profile: &Profile| {
+        let is_shared = |other: &Profile| other.header != profile.header && other.share_in(&profile.distinct) > 0.5;
+        profile.cells.len() > 20
+            && profile.numbers.is_none()
+            && profile.distinct.len() == profile.cells.len()
+            && !guess.profiles.iter().any(is_shared)
+    };
     if guess.first(Role::Truth).is_none()
-        && let Some(truth) =
-            best_named(guess, Meaning::Truth, |profile| is_text(profile) && !scores.contains(&profile.header))
+        && let Some(truth) = best_named(guess, Meaning::Truth, |profile| {
+            is_text(profile) && !scores.contains(&profile.header) && !is_id(profile)
+        })
     {
         guess.assign(truth, Role::Truth);
     }
@@ -129,15 +138,10 @@ pub fn holds(profile: &Profile, classes: &HashSet<String>) -> bool {
 }
 
 pub fn holders(guess: &Guess, classes: &HashSet<String>) -> Vec<usize> {
-    let is_flag = |profile: &Profile| {
-        let has_flag_word =
-            profile.words.iter().any(|word| matches!(word.as_str(), "correct" | "error" | "wrong" | "match" | "hit"));
-        has_flag_word && profile.distinct.iter().all(|label| matches!(label.as_str(), "0" | "1"))
-    };
     guess
         .free()
         .into_iter()
-        .filter(|&column| holds(&guess.profiles[column], classes) && !is_flag(&guess.profiles[column]))
+        .filter(|&column| holds(&guess.profiles[column], classes) && !guess.profiles[column].is_flag())
         .collect()
 }
 
@@ -151,10 +155,8 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
         return;
     }
     let classes = known_classes(guess, labels);
-    let others = holders(guess, &classes)
-        .into_iter()
-        .filter(|&column| !guess.profiles[column].mentions(Meaning::Truth))
-        .collect_vec();
+    let (other_truths, others): (Vec<usize>, Vec<usize>) =
+        holders(guess, &classes).into_iter().partition(|&column| guess.profiles[column].mentions(Meaning::Truth));
     let is_named = |&column: &usize| {
         let profile = &guess.profiles[column];
         let is_runner_up =
@@ -166,8 +168,13 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
     };
     let score_columns = guess.score_columns();
     let mut models = others.iter().copied().filter(is_named).collect_vec();
-    if guess.first(Role::Prediction).is_some() {
-        models.retain(|&column| score_columns.is_empty() && guess.profiles[column].mentions(Meaning::Prediction));
+    if let Some(first) = guess.first(Role::Prediction).map(|first| &guess.profiles[first]) {
+        // Beside scores, a second prediction with no name of its own is the first in another spelling.
+        let is_rival = |profile: &Profile| !own_words(profile.header).is_empty() && profile.is_rival_of(first);
+        models.retain(|&column| {
+            let profile = &guess.profiles[column];
+            profile.mentions(Meaning::Prediction) && (score_columns.is_empty() || is_rival(profile))
+        });
     } else if models.is_empty() && !score_columns.is_empty() {
         let tops = top_places(guess);
         let is_lone = tops.iter().all(Option::is_none);
@@ -178,6 +185,13 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
                 || (is_lone && classes.len() > 2)
         };
         models.extend(others.iter().copied().find(follows));
+    } else if let ([], &[other]) = (&others[..], &other_truths[..])
+        && score_columns.is_empty()
+    {
+        // A test's `expected` is the truth and its `actual` the answer; a forecast has them the other way round.
+        let (a, b) = (quoted(&guess.name(truth)), quoted(&guess.name(other)));
+        guess.doubt(format!("{a} and {b} could both name the truth, and one of them must be the prediction."));
+        models.push(other);
     } else if models.is_empty() {
         models = unnamed_models(guess, truth, others);
     }

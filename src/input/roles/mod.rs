@@ -2,6 +2,7 @@
 
 mod guess;
 mod labels;
+mod lone;
 mod models;
 mod plan;
 mod profile;

@@ -44,6 +44,7 @@ pub fn split_by_model(sheet: &Sheet) -> Vec<(String, Sheet)> {
             (0..models.len())
                 .filter(|&model| is_owned_by(&sheet.headers[score], &names[model]))
                 .max_by_key(|&model| names[model].len())
+                .or_else(|| names.iter().position(Vec::is_empty))
         };
         if is_each_a_model { models.iter().position(|&column| column == score) } else { named() }
     };

@@ -76,6 +76,20 @@ impl<'a> Profile<'a> {
         self.cells.iter().all(|cell| number::is_missing(cell))
     }
 
+    /// Whether it has the name and the values of a column that marks right or wrong answers.
+    pub fn is_flag(&self) -> bool {
+        self.mentions(Meaning::Flag) && self.is_binary()
+    }
+
+    pub fn is_binary(&self) -> bool {
+        !self.distinct.is_empty() && self.distinct.iter().all(|label| matches!(label.as_str(), "0" | "1"))
+    }
+
+    /// Whether it holds fractions from 0 to 1.
+    pub fn is_like_probability(&self) -> bool {
+        self.is_fractional && self.is_within(1.0)
+    }
+
     pub fn given_numbers(&self) -> impl Iterator<Item = f64> + Clone + '_ {
         self.numbers.iter().flatten().copied().filter(|number| !number.is_nan())
     }
@@ -106,6 +120,12 @@ impl<'a> Profile<'a> {
         };
         let chance: f64 = self.distinct.iter().map(|label| share(self, label) * share(other, label)).sum();
         (self.agreement(&other.labels) - chance) / (1.0 - chance)
+    }
+
+    /// Whether it could be another model's answers: a copy always agrees, and a constant or a second choice no more
+    /// than by chance.
+    pub fn is_rival_of(&self, other: &Self) -> bool {
+        self.labels != other.labels && self.kappa(other) > 0.1
     }
 
     /// The share of rows in which it has the same label as the other.

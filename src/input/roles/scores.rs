@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{
-    Role,
+    Role, lone,
     profile::{Profile, mostly},
 };
 use crate::input::{label::LabelFinder, scan::number, vocabulary::Meaning};
@@ -126,7 +126,7 @@ pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Optio
         .filter_map(|(is_named, group)| judge(profiles, group, is_named, labels));
     match (judged.rev().max_by_key(|(merit, _)| *merit), list(profiles, free)) {
         (Some(((true, ..), best)), _) | (_, Some(best)) | (Some((_, best)), None) => Some(best),
-        (None, None) => lone(profiles, &numeric, labels),
+        (None, None) => lone::find(profiles, &numeric, labels),
     }
 }
 
@@ -206,7 +206,10 @@ fn judge(
 }
 
 fn list(profiles: &[Profile], free: &[usize]) -> Option<ScoreColumns> {
-    let lists = free.iter().filter(|&&column| profiles[column].list_length().is_some());
+    // The scores of the first few guesses come in another order in each row.
+    let is_ranked = |profile: &Profile| profile.words.iter().any(|word| matches!(word.as_str(), "top" | "topk"));
+    let lists =
+        free.iter().filter(|&&column| profiles[column].list_length().is_some() && !is_ranked(&profiles[column]));
     let judged = lists.filter_map(|&column| {
         let (profile, rows) = (&profiles[column], score_rows(profiles, &[column]));
         let is_fractional = rows.iter().flatten().any(|score| score.fract() != 0.0);
@@ -221,31 +224,4 @@ fn list(profiles: &[Profile], free: &[usize]) -> Option<ScoreColumns> {
         Some(ScoreColumns { columns: vec![column], role })
     });
     judged.min_by_key(|found| found.role != Role::Probability)
-}
-
-/// One column: a class's probability, or the top score. The whole file tells which.
-fn lone(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Option<ScoreColumns> {
-    let merit = |&column: &usize| {
-        let profile = &profiles[column];
-        let is_probability = profile.words.iter().any(|word| word.starts_with("prob"));
-        let is_sure = is_probability || profile.key.contains("confidence");
-        let names_class = profile.words.len() > 1 && labels.match_headers(&[profile.header])[0].1.is_some();
-        let fits =
-            profile.is_within(1.0) && (profile.is_fractional || is_sure) || (is_sure && profile.is_within(100.0));
-        let is_plain = |word: &String| {
-            [Meaning::Probability, Meaning::Filler, Meaning::Prediction].iter().any(|meaning| meaning.has(word))
-                || matches!(word.as_str(), "max" | "top" | "1" | "pos" | "positive" | "model" | "hat")
-        };
-        let is_named =
-            is_sure || profile.mentions(Meaning::Probability) && (names_class || profile.words.iter().all(is_plain));
-        // `dropout_prob` stays the same for a whole block of rows.
-        let is_setting = !names_class
-            && profile.cells.len() >= 16
-            && profile.cells.iter().dedup().count() * 8 <= profile.cells.len()
-            && profile.given_numbers().all(|value| value > 0.0 && value < 1.0);
-        let is_score = fits && is_named && !is_setting && (names_class || !profile.mentions(Meaning::Truth));
-        is_score.then_some((names_class, is_sure, profile.mentions(Meaning::TopScore)))
-    };
-    let column = numeric.iter().rev().filter(|column| merit(column).is_some()).max_by_key(|column| merit(column))?;
-    Some(ScoreColumns { columns: vec![*column], role: Role::Probability })
 }

@@ -8,6 +8,7 @@ use super::{
     guess::Guess,
     labels::{holders, known_classes},
     models::{is_owned_by, own_words},
+    profile::Profile,
     scores,
 };
 use crate::input::{label::LabelFinder, vocabulary::Meaning};
@@ -34,17 +35,16 @@ impl Group {
         Self { columns, name: name.trim().to_owned(), classes: Ok(classes) }
     }
 
-    /// `prob` alone names no model, and `true_prob` is a soft label.
-    fn names_model(&self) -> bool {
-        let words = own_words(&self.name);
-        !words.is_empty() && !Meaning::Truth.occurs_in(&words) && self.classes != Err(None)
+    /// `true_prob` is a soft label.
+    fn is_model(&self) -> bool {
+        !Meaning::Truth.occurs_in(&own_words(&self.name)) && self.classes != Err(None)
     }
 }
 
-/// The first group and all like it, if each names a model.
+/// The first group and all like it, if each is a model with a name of its own.
 fn groups(guess: &Guess, labels: &LabelFinder, role: Role) -> Vec<Group> {
     let (mut groups, mut free) = (vec![Group::new(guess, labels, guess.score_columns())], guess.free());
-    while let Some(found) = scores::find(guess.profiles, &free, labels).filter(|_| groups[0].names_model()) {
+    while let Some(found) = scores::find(guess.profiles, &free, labels).filter(|_| groups[0].is_model()) {
         free.retain(|column| !found.columns.contains(column));
         let group = Group::new(guess, labels, found.columns);
         let is_alike = (group.columns.len(), &group.classes) == (groups[0].columns.len(), &groups[0].classes);
@@ -52,7 +52,7 @@ fn groups(guess: &Guess, labels: &LabelFinder, role: Role) -> Vec<Group> {
             break;
         }
         let is_new = groups.iter().all(|known| own_words(&known.name) != own_words(&group.name));
-        groups.extend((found.role == role && is_new && group.names_model()).then_some(group));
+        groups.extend((found.role == role && is_new && group.is_model()).then_some(group));
     }
     groups
 }
@@ -60,12 +60,19 @@ fn groups(guess: &Guess, labels: &LabelFinder, role: Role) -> Vec<Group> {
 /// Gives the other models' scores the role that the first one's have. Where no prediction column names the models,
 /// it returns the name for each score column.
 pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String> {
+    if let Some(pairs) = lone_pairs(guess, labels) {
+        for (prediction, score) in pairs {
+            guess.assign(prediction, Role::Prediction);
+            guess.assign(score, Role::Probability);
+        }
+        return HashMap::default();
+    }
     let Some(role) = guess.score_columns().first().map(|&column| guess.roles[column]) else {
         return HashMap::default();
     };
     let (profiles, groups) = (guess.profiles, groups(guess, labels, role));
     let is_named_as = |column: usize, group: &Group| own_words(profiles[column].header) == own_words(&group.name);
-    let predictions = guess.roles.iter().positions(|&role| role == Role::Prediction).collect_vec();
+    let predictions = guess.with_role(Role::Prediction);
     let offered = [predictions.clone(), holders(guess, &known_classes(guess, labels))].concat();
     let own_prediction = |group: &Group| offered.iter().copied().find(|&column| is_named_as(column, group));
     let own_predictions: Option<Vec<usize>> = groups.iter().map(own_prediction).collect();
@@ -79,17 +86,37 @@ pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String>
     columns.filter(|_| own_predictions.is_none()).collect()
 }
 
+fn is_lone_score(profile: &Profile) -> bool {
+    profile.mentions(Meaning::Probability) && profile.is_like_probability()
+}
+
+/// Labels and a score under each model's name, as in `gpt_label, gpt_confidence`, if that accounts for all found so far.
+fn lone_pairs(guess: &Guess, labels: &LabelFinder) -> Option<Vec<(usize, usize)>> {
+    let (profiles, predictions, found) = (guess.profiles, guess.with_role(Role::Prediction), guess.score_columns());
+    if guess.are_predictions_given {
+        return None;
+    }
+    let scores = found.iter().copied().chain(guess.free()).filter(|&column| is_lone_score(&profiles[column]));
+    let named_scores = scores.map(|column| (own_words(profiles[column].header), column)).into_group_map();
+    let offered = predictions.iter().copied().chain(holders(guess, &known_classes(guess, labels)));
+    let offered = offered.filter(|&column| !profiles[column].mentions(Meaning::Truth));
+    let pair = |column: usize| {
+        Some((column, *named_scores.get(&own_words(profiles[column].header))?.iter().exactly_one().ok()?))
+    };
+    let pairs = offered.filter_map(pair).unique_by(|&(_, score)| score).collect_vec();
+    let ((first, _), others) = pairs.split_first().filter(|(_, others)| !others.is_empty())?;
+    let is_paired = |column: &usize| pairs.iter().any(|(prediction, score)| column == prediction || column == score);
+    let are_models = others.iter().all(|&(other, _)| profiles[other].agreement(&profiles[*first].labels) > 0.0);
+    (are_models && predictions.iter().chain(&found).all(is_paired)).then_some(pairs)
+}
+
 /// Models that have one score column each.
 fn assign_lone_scores(guess: &mut Guess, role: Role) {
     let (profiles, found) = (guess.profiles, guess.score_columns());
-    let is_score = |&column: &usize| {
-        profiles[column].mentions(Meaning::Probability)
-            && profiles[column].is_fractional
-            && profiles[column].is_within(1.0)
-    };
+    let is_score = |&column: &usize| is_lone_score(&profiles[column]);
     let others = guess.free().into_iter().filter(is_score).collect_vec();
-    let predictions = guess.roles.iter().positions(|&role| role == Role::Prediction);
-    let models = predictions.map(|column| own_words(profiles[column].header)).collect_vec();
+    let predictions = guess.with_role(Role::Prediction);
+    let models = predictions.into_iter().map(|column| own_words(profiles[column].header)).collect_vec();
     let is_owned = |column: &usize| models.iter().any(|model| is_owned_by(profiles[*column].header, model));
     if models.len() > 1 && found.iter().all(is_owned) {
         others.iter().filter(|column| is_owned(column)).for_each(|&column| guess.assign(column, role));

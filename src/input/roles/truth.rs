@@ -6,11 +6,50 @@ use super::{
     Role,
     guess::Guess,
     labels::{follows_top_score, holders, holds, known_classes, rank, top_places},
+    lone::Groups,
+    profile::Profile,
 };
 use crate::{
     input::{label::LabelFinder, vocabulary::Meaning},
     wording::{list, quoted},
 };
+
+/// With fewer rows, columns agree or differ by chance.
+const FEWEST_ROWS: usize = 30;
+
+/// The column that equals the prediction just where a flag such as `correct` says so.
+fn shown_by_flag(guess: &Guess) -> Option<usize> {
+    let prediction = &guess.profiles[guess.first(Role::Prediction)?];
+    let (flags, others): (Vec<usize>, Vec<usize>) =
+        guess.free().into_iter().partition(|&column| guess.profiles[column].is_flag());
+    let explains = |flag: &Profile, truth: &Profile| {
+        let are_right = truth.labels.iter().zip(&prediction.labels).map(|(a, b)| Some(if a == b { "1" } else { "0" }));
+        flag.distinct.len() == 2 && are_right.eq(flag.labels.iter().map(Option::as_deref))
+    };
+    others.into_iter().find(|&other| flags.iter().any(|&flag| explains(&guess.profiles[flag], &guess.profiles[other])))
+}
+
+/// A feature can hold the same values as the classes, but it agrees with the prediction only by chance.
+fn assign_unsure(guess: &mut Guess, truth: usize, rivals: &[usize]) {
+    guess.assign(truth, Role::Truth);
+    let profiles = guess.profiles;
+    let Some(prediction) = guess.first(Role::Prediction).map(|column| &profiles[column]) else { return };
+    let kappa = |column: usize| profiles[column].kappa(prediction);
+    // A file that is sorted by its truth shows one class at first, and that says nothing.
+    if prediction.cells.len() < FEWEST_ROWS || profiles[truth].distinct.len() < 2 || kappa(truth) >= 0.2 {
+        return;
+    }
+    let name = quoted(&guess.name(truth));
+    let is_better = |&rival: &usize| kappa(rival) > 0.4 && !profiles[rival].mentions(Meaning::Prediction);
+    if let Some(better) = rivals.iter().copied().find(is_better) {
+        let other = quoted(&guess.name(better));
+        guess.doubt(format!("{name} could be the truth by its name, but {other} is what the predictions resemble."));
+        guess.assign(truth, Role::Undecided);
+        guess.assign(better, Role::Truth);
+    } else if profiles[truth].is_flag() {
+        guess.doubt(format!("{name} could be the true class, or only say whether the prediction was right."));
+    }
+}
 
 pub fn assign_truth(guess: &mut Guess, labels: &LabelFinder) {
     // RapidMiner and KNIME name the truth inside the prediction's header: `prediction(Species)`.
@@ -28,8 +67,16 @@ pub fn assign_truth(guess: &mut Guess, labels: &LabelFinder) {
         return guess.assign(prediction, Role::Prediction);
     }
 
+    if let Some(truth) = shown_by_flag(guess) {
+        return guess.assign(truth, Role::Truth);
+    }
+
     let classes = known_classes(guess, labels);
-    let found = holders(guess, &classes);
+    let mut found = holders(guess, &classes);
+    // OpenML's `correct` is the true class, which may be 0 or 1.
+    let are_binary = !classes.is_empty() && classes.iter().all(|class| matches!(class.as_str(), "0" | "1"));
+    let is_true_class = |&column: &usize| guess.profiles[column].key == "correct" && guess.profiles[column].is_flag();
+    found.extend(guess.free().into_iter().filter(is_true_class).filter(|_| are_binary));
     let weakly_named = |columns: &[usize]| {
         let name = |&column: &usize| {
             let profile = &guess.profiles[column];
@@ -57,8 +104,10 @@ pub fn assign_truth(guess: &mut Guess, labels: &LabelFinder) {
         return assign_truth(guess, labels);
     }
 
-    if let Some(truth) = weakly_named(&found).or_else(|| weakly_named(&guess.free()).filter(|_| found.is_empty())) {
-        return guess.assign(truth, Role::Truth);
+    let not_flags = guess.free().into_iter().filter(|&column| !guess.profiles[column].is_flag()).collect_vec();
+    let anywhere = || weakly_named(&not_flags).or_else(|| weakly_named(&guess.free()).filter(|_| prediction.is_none()));
+    if let Some(truth) = weakly_named(&found).or_else(|| anywhere().filter(|_| found.is_empty())) {
+        return assign_unsure(guess, truth, &found);
     }
     let mut pool = match (found.is_empty(), prediction) {
         (true, None) => guess
@@ -91,9 +140,15 @@ pub fn assign_truth(guess: &mut Guess, labels: &LabelFinder) {
     };
     pool.sort_by(|a, b| agreement(b).total_cmp(&agreement(a)));
     let names = list(pool.iter().map(|&column| quoted(&guess.name(column))), 3);
+    let goes_with_lone_score = |column: usize| match guess.score_columns()[..] {
+        [score] => Groups::new(&guess.profiles[score], &guess.profiles[column]).is_some_and(|groups| groups.differ()),
+        _ => false,
+    };
     match pool[..] {
         [] => {}
-        [only] if prediction.is_some() || has_score_rows => guess.assign(only, Role::Truth),
+        [only] if prediction.is_some() || has_score_rows || goes_with_lone_score(only) => {
+            assign_unsure(guess, only, &[])
+        }
         [best, next, ..] if prediction.is_some() || has_score_rows => {
             if agreement(&best) < agreement(&next) + 0.2 {
                 guess.doubt(format!("No header names the truth, and it could be any of {names}."));

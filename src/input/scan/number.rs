@@ -17,9 +17,17 @@ fn is_grouped(whole: &str, decimal_mark: u8) -> bool {
         && whole.contains([',', '.', ' ', '\'', '’', '\u{a0}', '\u{202f}'])
 }
 
+/// What is inside a tensor or list of one item, as PyTorch and Python print them.
+pub fn unwrapped(text: &str) -> &str {
+    let tensor = text.strip_prefix("tensor(").and_then(|rest| rest.strip_suffix(')')).unwrap_or(text);
+    let list = tensor.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    list.filter(|item| !item.contains([',', ' '])).unwrap_or(tensor)
+}
+
 /// A number in any dress: spaces, a decimal comma, thousands separators, a percent sign, or Weka's star.
 pub fn any(text: &str, decimal_mark: u8) -> Option<f64> {
     let text = text.trim().trim_start_matches('*');
+    let text = unwrapped(text);
     if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '−' | '+' | '.' | ',')) {
         return None;
     }

@@ -46,22 +46,22 @@ fn unstyled(label: &str) -> String {
     label.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(label).to_lowercase()
 }
 
-fn is_boolean(column: &TextColumn) -> bool {
-    column
-        .values
-        .iter()
-        .all(|value| number::is_missing(value) || ["true", "false"].contains(&value.to_lowercase().as_str()))
+/// pandas compares True with 1 as equal, and Hugging Face's pipelines call class 2 `LABEL_2`.
+fn number_meant(label: &str) -> Option<&str> {
+    match label {
+        _ if number::is_missing(label) => Some(label),
+        _ if label.eq_ignore_ascii_case("true") => Some("1"),
+        _ if label.eq_ignore_ascii_case("false") => Some("0"),
+        _ => label.strip_prefix("LABEL_").filter(|digits| digits.parse::<u32>().is_ok()),
+    }
 }
 
 pub fn resolve(context: &mut Context, headers: &[String], mut columns: Vec<TextColumn>) -> Result<Labelled, Refusal> {
     let mark = context.plan.dialect.decimal_mark;
-    // pandas compares True with 1 as equal, so files come with one in each column.
-    if !columns.iter().all(is_boolean)
-        && columns.iter().flat_map(|column| &column.values).any(|value| label::number(value, mark).is_some())
-    {
-        for value in columns.iter_mut().filter(|column| is_boolean(column)).flat_map(|column| &mut column.values) {
-            if !number::is_missing(value) {
-                *value = u8::from(value.eq_ignore_ascii_case("true")).to_string();
+    if columns.iter().flat_map(|column| &column.values).any(|value| label::number(value, mark).is_some()) {
+        for column in &mut columns {
+            if let Some(numbers) = column.values.iter().map(|value| number_meant(value).map(str::to_owned)).collect() {
+                column.values = numbers;
             }
         }
     }

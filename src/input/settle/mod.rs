@@ -7,6 +7,7 @@ mod design;
 mod examples;
 mod labels;
 mod same_rows;
+mod score_order;
 mod scores;
 mod spare;
 

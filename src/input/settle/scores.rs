@@ -1,8 +1,8 @@
-//! Which class each score column belongs to. That also fixes the classes and their order.
+//! Giving the scores to their classes. That also fixes the classes and their order.
 
 use itertools::Itertools;
 
-use super::{Context, labels::Labelled};
+use super::{Context, labels::Labelled, score_order};
 use crate::{
     input::{
         Refusal, Remedy, Role,
@@ -26,8 +26,11 @@ pub fn attach(
     let columns = context.sheet.columns.iter().positions(|column| column.role.is_score()).collect_vec();
     let width = context.plan.score_width;
     let own_headers = listed.unwrap_or_else(|| columns.iter().map(|&column| headers[column].clone()).collect());
-    let owners =
-        if width > 1 { match_columns(context, &own_headers, &columns, &mut labelled.names)? } else { Vec::new() };
+    let owners = if width > 1 {
+        score_order::owners(context, &own_headers, &columns, &mut labelled, &table.facts.top_columns)?
+    } else {
+        Vec::new()
+    };
     if width == 1 && labelled.names.len() == 1 && context.sheet.columns[columns[0]].role != Role::TopScore {
         labelled.names.extend(other_binary_label(&labelled.names[0]));
     }
@@ -78,64 +81,6 @@ pub fn attach(
 
 fn other_binary_label(label: &str) -> Option<String> {
     ["0", "1"].into_iter().find(|&other| other != label).filter(|_| matches!(label, "0" | "1")).map(str::to_owned)
-}
-
-/// For each score, its class's place in `names`. Classes that only a header names are added.
-fn match_columns(
-    context: &mut Context,
-    headers: &[String],
-    columns: &[usize],
-    names: &mut Vec<String>,
-) -> Result<Vec<usize>, Refusal> {
-    let width = context.plan.score_width;
-    let finder = LabelFinder::new(names.iter().map(String::as_str));
-    let own_headers = headers.iter().map(String::as_str).collect_vec();
-    let mut matches = if headers.len() > 1 { finder.match_headers(&own_headers) } else { vec![("", None); width] };
-    let mut is_chosen = false;
-    for (found, &column) in matches.iter_mut().zip(columns).filter(|_| columns.len() > 1) {
-        if let Some(class) = &context.sheet.columns[column].class {
-            (*found, is_chosen) = ((class.as_str(), finder.find(class)), true);
-        }
-    }
-    let matched = matches.iter().filter(|(_, label)| label.is_some()).count();
-    // `prob_0` to `prob_2` beside labels 1 to 3 are positions, though two of them look like names.
-    let are_positions =
-        [0, 1].iter().any(|first| matches.iter().zip(*first..).all(|((name, _), place)| *name == place.to_string()));
-    if matched > 0 && (is_chosen || !(are_positions && matched < names.len() && width == names.len())) {
-        let owners = matches.into_iter().map(|(name, label)| {
-            label.unwrap_or_else(|| {
-                names.push(label::canonical(name, b'.'));
-                names.len() - 1
-            })
-        });
-        let owners = owners.collect_vec();
-        if let Some(twice) = owners.iter().map(|&owner| &names[owner]).duplicates().next() {
-            let message = format!("Two probability columns belong to {}. Keep one for each class.", quoted(twice));
-            return Err(Refusal::with(Remedy::ChooseColumns, message));
-        }
-        return Ok(owners);
-    }
-
-    // A test set may lack some of the classes 0 to K − 1 that the model knows.
-    if names.iter().all(|name| name.parse::<usize>().is_ok_and(|class| class < width)) {
-        names
-            .extend((0..width).map(|class| class.to_string()).filter(|name| finder.find(name).is_none()).collect_vec());
-    }
-    if names.len() != width {
-        return Err(Refusal::with(
-            Remedy::ChooseColumns,
-            format!(
-                "There are {width} probabilities in a row but {} ({}), and no header says which belongs to which. \
-                 Name a class for each probability column, or ignore them.",
-                counted(names.len(), "class"),
-                list(names.iter().map(|name| quoted(name)), 4)
-            ),
-        ));
-    }
-    let owners = (0..width).sorted_by(|&a, &b| label_order(&names[a], &names[b])).collect_vec();
-    let order = list(owners.iter().map(|&owner| quoted(&names[owner])), 6);
-    context.notice(format!("No header names the probabilities' classes, so they are taken in sorted order: {order}."));
-    Ok(owners)
 }
 
 fn attach_all(
@@ -233,13 +178,15 @@ fn lone_owner(
         let spreads = spread_by_class(scores, predicted);
         let reason = "the predictions show";
         return Ok(match spreads {
-            _ if spreads.iter().flatten().all(|&(low, ..)| low >= 0.5) && spreads.iter().all(Option::is_some) => {
-                // A threshold above one half also gives this, but then the two ranges cannot overlap.
-                let [Some(first), Some(second)] = spreads else { return Ok(None) };
-                let is_split = predicted.len() >= 20 && (first.1 < second.0 || second.1 < first.0);
-                is_split.then_some((ClassId::from(second.2 > first.2), reason))
+            [Some(first), Some(second)] => {
+                let are_apart = first.1 < second.0 || second.1 < first.0;
+                // Top scores are high for both classes. So are a class's under a high threshold, but they stay apart.
+                let is_class_score = match first.2.min(second.2) >= 0.5 {
+                    true => are_apart && predicted.len() >= 20,
+                    false => are_apart || (first.2 - second.2).abs() > 0.1,
+                };
+                is_class_score.then_some((ClassId::from(second.2 > first.2), reason))
             }
-            [Some(first), Some(second)] => Some((ClassId::from(second.2 > first.2), reason)),
             [Some((_, _, mean)), None] => Some((ClassId::from(mean < 0.5), reason)),
             [None, Some((_, _, mean))] => Some((ClassId::from(mean >= 0.5), reason)),
             [None, None] => None,

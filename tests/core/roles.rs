@@ -1,0 +1,191 @@
+//! Headers that mislead, and the contents that set them right.
+//!
+//! Each file has 40 rows of two even classes. The first model is wrong in every fifth row and the second in every
+//! fourth, and both give the class that they predict a probability of 3/4.
+
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::support::{assert_close, assert_mentions, items, number, refusal, report};
+
+const ROWS: usize = 40;
+
+/// In no pattern, so that no other column looks like a parameter.
+fn truth(row: usize) -> usize {
+    (0xb2_74c9_5e1a_u64 >> row & 1) as usize
+}
+
+fn first(row: usize) -> usize {
+    truth(row) ^ usize::from(row.is_multiple_of(5))
+}
+
+fn second(row: usize) -> usize {
+    truth(row) ^ usize::from(row % 8 < 2)
+}
+
+/// Holds 0 and 1 too, and has nothing to do with the classes.
+fn feature(row: usize) -> usize {
+    row / 10 % 2
+}
+
+/// The probability of class 1.
+fn score(predicted: usize) -> f64 {
+    [0.25, 0.75][predicted]
+}
+
+fn file(header: &str, row: impl Fn(usize) -> String) -> String {
+    format!("{header}\n{}\n", (0..ROWS).map(row).join("\n"))
+}
+
+fn log_loss(accuracy: f64) -> f64 {
+    -(accuracy * 0.75_f64.ln() + (1.0 - accuracy) * 0.25_f64.ln())
+}
+
+/// Checks each candidate's accuracy, and its log loss if it should have one.
+#[track_caller]
+fn assert_models(file: String, expected: &[(f64, bool)]) -> Value {
+    let report = report(file.clone());
+    assert_eq!(items(&report["candidates"]).len(), expected.len(), "{}", &file[..60]);
+    for (candidate, &(accuracy, has_scores)) in items(&report["candidates"]).iter().zip(expected) {
+        assert_close(number(&candidate["pooled"]["accuracy"]), accuracy);
+        assert_eq!(candidate["pooled"]["log_loss"].is_number(), has_scores, "{}", &file[..60]);
+        if has_scores {
+            assert_close(number(&candidate["pooled"]["log_loss"]), log_loss(accuracy));
+        }
+    }
+    report
+}
+
+#[test]
+fn correct_is_the_true_class_or_a_flag_as_the_rows_show() {
+    assert_models(file("sample,prediction,correct", |row| format!("0,{},{}", first(row), truth(row))), &[(0.8, false)]);
+    let flag = |row| u8::from(first(row) == truth(row));
+    let flagged = |row| format!("{},{},{},{}", feature(row), first(row), flag(row), truth(row));
+    assert_models(file("smoker,pred,correct,died", flagged), &[(0.8, false)]);
+    let only_flag = file("pred,correct", |row| format!("{},{}", first(row), flag(row)));
+    assert_mentions(&refusal(only_flag), &["“correct”", "whether the prediction was right"]);
+}
+
+#[test]
+fn a_name_does_not_make_a_feature_or_an_id_the_truth() {
+    let row = |row| format!("{},{},{}", feature(row), truth(row), first(row));
+    assert_mentions(&refusal(file("target,default,pred", row)), &["“target”", "“default”"]);
+    let row = |row| format!("INV-{row},{},{}", truth(row), first(row));
+    assert_models(file("reference,label,pred", row), &[(0.8, false)]);
+}
+
+#[test]
+fn the_answers_of_a_language_model_are_found() {
+    let row = |row| format!("{},{},{}", ["A", "B"][truth(row)], ["A", "B"][first(row)], first(row) == truth(row));
+    for pair in ["expected_output,actual_output", "correct_answer,model_answer", "human_label,llm_label"] {
+        assert_models(file(&format!("{pair},correct"), row), &[(0.8, false)]);
+    }
+    assert_mentions(&refusal(file("expected,actual,correct", row)), &["“expected”", "“actual”"]);
+    assert_models(file("label,pred", |row| format!("{},LABEL_{}", truth(row), first(row))), &[(0.8, false)]);
+}
+
+#[test]
+fn a_parameter_with_a_resampling_word_in_its_name_is_not_pooled() {
+    let cases = [
+        ("param_bootstrap", ["1", "0"]),
+        ("bootstrap", ["True", "False"]),
+        ("NumFolds", ["2", "3"]),
+        ("rep", ["tfidf", "bert"]),
+        ("n", ["1", "3"]),
+    ];
+    for (name, values) in cases {
+        let block = |value: &str, model: fn(usize) -> usize| {
+            (0..ROWS)
+                .map(|row| format!("{value},{},{},{},{}\n", row / 20, truth(row), model(row), score(model(row))))
+                .join("")
+        };
+        let file = format!("{name},fold,truth,pred,prob\n{}{}", block(values[0], first), block(values[1], second));
+        let accuracies =
+            items(&report(file)["candidates"]).iter().map(|one| number(&one["pooled"]["accuracy"])).collect_vec();
+        assert_eq!(accuracies.into_iter().sorted_by(f64::total_cmp).collect_vec(), [0.75, 0.8], "{name}");
+    }
+}
+
+#[test]
+fn the_iterations_of_mlr3_are_folds() {
+    let row = |row| format!("{},{row},{},{}", row / 8 + 1, truth(row), first(row));
+    let report = assert_models(file("iteration,row_ids,truth,response", row), &[(0.8, false)]);
+    assert_mentions(&report["candidates"][0]["design"].to_string(), &["5", "cross"]);
+}
+
+#[test]
+fn every_model_side_by_side_is_scored_with_its_own_scores() {
+    let row =
+        |row| format!("{},{},{},{},{}", truth(row), first(row), score(first(row)), second(row), score(second(row)));
+    for models in [
+        "y_pred,y_prob,y_pred_svm,y_prob_svm",
+        "y_pred,y_prob,y_pred.1,y_prob.1",
+        "y_pred_x,y_prob_x,y_pred_y,y_prob_y",
+        "small_label,small_confidence,large_label,large_confidence",
+    ] {
+        assert_models(file(&format!("truth,{models}"), row), &[(0.8, true), (0.75, true)]);
+    }
+    let row = |row| format!("{},{},{},{}", truth(row), first(row), score(first(row)), second(row));
+    assert_models(file("truth,pred,prob,baseline_pred", row), &[(0.8, true), (0.75, false)]);
+    let row = |row| format!("{},{},{}", truth(row), score(first(row)), score(second(row)));
+    assert_models(file("target,oof_rf,oof_xgb", row), &[(0.8, true), (0.75, true)]);
+    assert_mentions(&refusal(file("truth,rf,xgb", row)), &["“rf”", "“xgb”"]);
+}
+
+#[test]
+fn a_second_choice_is_not_a_second_model() {
+    let row = |row| format!("{},{},0.7{row},{},0.1{row}", truth(row), first(row), 1 - first(row));
+    let report = report(file("truth,pred,confidence,next_pred,next_confidence", row));
+    assert_eq!(items(&report["candidates"]).len(), 1);
+}
+
+#[test]
+fn a_lone_score_is_the_column_that_the_predictions_follow() {
+    let rain = |row| [0.2, 0.7][feature(row)];
+    let row = |row| format!("{},{},{},{}", rain(row), truth(row), first(row), score(first(row)));
+    for name in ["proba", "churn_score", "phat", "raw"] {
+        assert_models(file(&format!("rain_probability,truth,pred,{name}"), row), &[(0.8, true)]);
+    }
+    let row = |row| format!("{},{},{}", rain(row), truth(row), first(row));
+    assert_models(file("rain_probability,truth,pred", row), &[(0.8, false)]);
+
+    let row = |row| format!("{},{},[{}]", truth(row), first(row), score(first(row)));
+    assert_models(file("truth,pred,probs", row), &[(0.8, true)]);
+    let logit = |row| [-1.0, 1.0][first(row)] * 3.0_f64.ln();
+    assert_models(file("truth,logit", |row| format!("{},{}", truth(row), logit(row))), &[(0.8, true)]);
+    assert_models(
+        file("truth,pred,logit", |row| format!("{},{},{}", truth(row), first(row), logit(row))),
+        &[(0.8, true)],
+    );
+    assert_models(file("id,isFraud,pred", |row| format!("{row},{},{}", truth(row), score(first(row)))), &[(0.8, true)]);
+}
+
+#[test]
+fn one_low_confidence_does_not_turn_a_top_score_into_a_probability() {
+    let confidence = |row| if row == 3 { 0.4 } else { [0.8, 0.9][feature(row)] };
+    let row = |row| format!("{},{},{}", truth(row), first(row), confidence(row));
+    let report = assert_models(file("truth,pred,confidence", row), &[(0.8, false)]);
+    assert_mentions(&report["notices"].to_string(), &["predicted class"]);
+}
+
+#[test]
+fn scores_out_of_sorted_order_go_to_their_own_classes() {
+    let reversed = |row| format!("{},{}", score(first(row)), 1.0 - score(first(row)));
+    let row = |row| format!("{},{},{}", truth(row), first(row), reversed(row));
+    let report = assert_models(file("truth,pred,prob_spam,prob_ham", row), &[(0.8, true)]);
+    assert_mentions(&report["notices"].to_string(), &["the predictions show"]);
+    let row = |row| format!("{},{},\"[{}]\"", ["a", "b"][truth(row)], ["a", "b"][first(row)], reversed(row));
+    assert_models(file("label,predictedLabel,probability", row), &[(0.8, true)]);
+    for names in ["prob_positive,prob_negative", "p_yes,p_no"] {
+        assert_models(
+            file(&format!("truth,{names}"), |row| format!("{},{}", truth(row), reversed(row))),
+            &[(0.8, true)],
+        );
+    }
+}
+
+#[test]
+fn the_scores_of_the_first_few_guesses_are_ignored() {
+    let row = |row| format!("{},{},\"[0.75, 0.25]\"", truth(row), first(row));
+    assert_models(file("target,pred,top2_probs", row), &[(0.8, false)]);
+}
