@@ -46,6 +46,8 @@ pub enum Meaning {
     Count,
     /// A count if every pair of labels has one row.
     MaybeCount,
+    /// Beside a count, the same as a part of the whole.
+    Share,
     /// A parameter whose larger values give simpler models.
     SimplerWhenLarger,
     SimplerWhenSmaller,
@@ -62,15 +64,21 @@ pub enum Meaning {
 #[rustfmt::skip]
 const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::Truth, "truth true ytrue actual actuals obs observed gold groundtruth gt reference ytest real expected \
-        correctanswer expectedoutput"),
+        correctanswer expectedoutput \
+        wahr wahre tatsächlich réel réelle vrai vraie verdadero verdadera verdadeiro reale werkelijk gerçek aktual \
+        факт 真实 真实值 真实标签 正解 실제값"),
     (Meaning::MaybeTruth, "target targets label labels class y outcome correct category response answer ref test val \
         ideal human"),
     (Meaning::Prediction, "pred preds predicted prediction predictions predict ypred yhat estimate estimated guess \
-        oof modelanswer actualoutput"),
+        oof modelanswer actualoutput \
+        vorhersage vorhergesagt prédiction prédit prédite predicción prediccion predicho predicha previsto predetto \
+        voorspeld tahmin prediksi прогноз 预测 预测值 预测标签 予測 예측값"),
     (Meaning::MaybePrediction, "response output hat fitted classified assigned"),
-    (Meaning::Filler, "y label labels class classes value values name category target id idx index col column"),
+    (Meaning::Filler, "y label labels class classes value values name category target id idx index col column \
+        klasse classe clase"),
     (Meaning::Probability, "prob probs proba probas probability probabilities p pr pred predicted prediction predictions \
-        confidence confidences conf score scores distribution softmax sigmoid posterior likelihood risk oof phat propensity"),
+        confidence confidences conf score scores distribution softmax sigmoid posterior likelihood risk oof phat propensity \
+        wahrscheinlichkeit probabilité probabilidad probabilidade probabilità kans olasılık вероятность 概率 预测概率 確率 확률"),
     (Meaning::Logit, "logit logits logprob logprobs decision"),
     (Meaning::TopScore, "confidence conf score prob proba probability certainty"),
     (Meaning::Positive, "1 true pos positive yes"),
@@ -90,14 +98,15 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::RunningNumber, "idx index rownames unnamed0"),
     (Meaning::Weight, "sampleweight sampleweights caseweight caseweights casewts instanceweight rowweight exampleweight"),
     (Meaning::MaybeWeight, "weight weights wt wts w"),
-    (Meaning::Count, "n count counts freq frequency cnt nrows countstar count1"),
-    (Meaning::MaybeCount, "0 size total len num number value rows cases"),
+    (Meaning::Count, "n count counts freq frequency cnt nrows countstar count1 anzahl"),
+    (Meaning::MaybeCount, "0 size total len num number value rows cases samples record records f0 cantidad nombre"),
+    (Meaning::Share, "pct percent percentage share prop proportion fraction frac ratio rate"),
     (Meaning::SimplerWhenLarger, "k neighbors neighbours nneighbors kmax penalty decay weightdecay lambda alpha cp \
         costcomplexity ccpalpha minn minnodesize minsamplesleaf minsamplessplit minchildweight dropout reglambda \
         regalpha lossreduction"),
     (Meaning::SimplerWhenSmaller, "c cost gamma sigma rbfsigma degree mtry trees ntree ntrees nestimators nrounds \
         maxdepth treedepth depth maxfeatures numleaves hiddenunits size epoch epochs learningrate learnrate lr eta \
-        shrinkage mixture ncomp ncomponents numcomp kernel threshold"),
+        shrinkage mixture ncomp ncomponents numcomp kernel threshold weights weightfunc criterion solver activation"),
     (Meaning::Attribute, "site sex gender language lang device region country source group domain channel age batch \
         subject hospital segment"),
     (Meaning::FinishedScore, "meantestscore meanfittime ranktestscore metric stderr accuracysd f1score kappa"),

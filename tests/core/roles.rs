@@ -189,3 +189,107 @@ fn the_scores_of_the_first_few_guesses_are_ignored() {
     let row = |row| format!("{},{},\"[0.75, 0.25]\"", truth(row), first(row));
     assert_models(file("target,pred,top2_probs", row), &[(0.8, false)]);
 }
+
+#[test]
+fn the_first_of_several_ranked_guesses_is_the_prediction() {
+    let name = |class: usize| ["cat", "dog"][class];
+    let row = |row| format!("{},{},0.75,{},0.25", name(truth(row)), name(first(row)), name(1 - first(row)));
+    for guesses in ["pred_1,prob_1,pred_2,prob_2", "top1_prediction,top1_score,top2_prediction,top2_score"] {
+        let report = assert_models(file(&format!("label,{guesses}"), row), &[(0.8, false)]);
+        // Every top score is 0.75, and 0.8 of the rows are right.
+        assert_close(number(&report["candidates"][0]["pooled"]["ece"]), 0.05);
+    }
+    let row = |row| format!("{},{},{}", name(truth(row)), name(first(row)), name(second(row)));
+    assert_models(file("label,pred_1,pred_2", row), &[(0.8, false), (0.75, false)]);
+}
+
+#[test]
+fn the_count_of_a_query_is_never_dropped() {
+    let cells = [("a,a", 40), ("a,b", 10), ("b,a", 20), ("b,b", 130)];
+    let table = |header: &str, row: fn(usize) -> String| {
+        format!("y_true,y_pred,{header}\n{}", cells.map(|(pair, count)| format!("{pair},{}\n", row(count))).concat())
+    };
+    for name in ["num_rows", "record_count", "n_samples", "f0_", "Anzahl"] {
+        assert_models(table(name, |count| count.to_string()), &[(0.85, false)]);
+    }
+    assert_models(table("total,pct", |count| format!("{count},{}", count / 2)), &[(0.85, false)]);
+    assert_models("actual,predicted,total\na,a,90\nb,a,10\n".into(), &[(0.9, false)]);
+    assert_mentions(&refusal(table("customers", |count| count.to_string())), &["“customers”", "count"]);
+}
+
+#[test]
+fn a_prediction_at_a_tuned_threshold_is_kept_whatever_its_name() {
+    let row = |row| format!("{},{},{}", truth(row), first(row), [0.1, 0.4][first(row)]);
+    for header in
+        ["y_true,flagged,probability", "Wahre Klasse,Vorhersage,Wahrscheinlichkeit", "真实标签,预测标签,预测概率"]
+    {
+        let pooled = &report(file(header, row))["candidates"][0]["pooled"];
+        assert_close(number(&pooled["accuracy"]), 0.8);
+        assert!(pooled["log_loss"].is_number(), "{header}");
+    }
+}
+
+#[test]
+fn what_was_measured_in_a_fold_is_no_parameter() {
+    let block = |name: &str, model: fn(usize) -> usize, seconds: [f64; 2]| {
+        let row = |row| format!("{name},{},{},{},{}\n", row / 20, seconds[row / 20], truth(row), model(row));
+        (0..ROWS).map(row).join("")
+    };
+    let blocks = [block("rf", first, [1.5, 1.7]), block("svm", second, [0.2, 0.3])].concat();
+    assert_models(format!("model,fold,fit_time,truth,pred\n{blocks}"), &[(0.8, false), (0.75, false)]);
+}
+
+#[test]
+fn weights_is_a_parameter_only_where_it_tells_candidates_apart() {
+    let rows = |name: &'static str, model: fn(usize) -> usize| {
+        (0..ROWS).map(move |row| format!("{},{},{},{name}\n", row / 20, truth(row), model(row)))
+    };
+    let sorted = rows("distance", first).chain(rows("uniform", second)).sorted().join("");
+    assert_models(format!("fold,truth,pred,weights\n{sorted}"), &[(0.8, false), (0.75, false)]);
+
+    let row = |row| format!("{},{},{},{}", row / 20, truth(row), first(row), [0.5, 2.0][truth(row)]);
+    let report = assert_models(file("fold,truth,pred,weights", row), &[(0.8, false)]);
+    assert_mentions(&report["notices"].to_string(), &["“weights”"]);
+}
+
+#[test]
+fn a_feature_between_0_and_1_is_no_rival_of_a_probability() {
+    let row = |row| format!("{},{},{}", [0.31, 0.62][feature(row)], truth(row), score(first(row)));
+    assert_models(file("credit_score,y_true,y_prob", row), &[(0.8, true)]);
+    let row = |row| format!("{},{},{}", truth(row), score(first(row)), 1.0 - score(first(row)));
+    assert_models(file("y_true,prob_churn,prob_no_churn", row), &[(0.8, true)]);
+}
+
+#[test]
+fn a_dictionary_of_scores_is_matched_by_its_keys() {
+    let name = |class: usize| ["cat", "dog"][class];
+    let entries = |row| [format!("'dog': {}", score(first(row))), format!("'cat': {}", 1.0 - score(first(row)))];
+    let row = |row| format!("{},\"{{{}}}\"", name(truth(row)), entries(row).join(", "));
+    assert_models(file("label,probabilities", row), &[(0.8, true)]);
+    let row = |row| format!("{},\"{{{}, {}}}\"", name(truth(row)), entries(row)[row % 2], entries(row)[1 - row % 2]);
+    assert_mentions(&refusal(file("label,probabilities", row)), &["“probabilities”", "order"]);
+}
+
+#[test]
+fn small_percentages_and_the_logarithm_of_zero_are_read() {
+    // Only class 1 is ever given more than 1%.
+    let percent = |row| [0.5, 99.5][first(row) * feature(row)];
+    let as_percent = report(file("truth,probability (%)", |row| format!("{},{}", truth(row), percent(row))));
+    let as_fraction = report(file("truth,probability", |row| format!("{},{}", truth(row), percent(row) / 100.0)));
+    let log_loss_of = |report: &Value| number(&report["candidates"][0]["pooled"]["log_loss"]);
+    assert_close(log_loss_of(&as_percent), log_loss_of(&as_fraction));
+
+    let logarithm = |row, class| if class == 2 { f64::NEG_INFINITY } else { score(first(row) ^ class ^ 1).ln() };
+    let row = |row| format!("{},{}", truth(row), (0..3).map(|class| logarithm(row, class)).join(","));
+    assert_models(file("truth,logprob_0,logprob_1,logprob_2", row), &[(0.8, true)]);
+}
+
+#[test]
+fn a_baseline_that_comes_first_does_not_hide_the_scores() {
+    let baseline = (0..ROWS).map(|row| format!("dummy,{},0,0.5\n", truth(row))).join("");
+    let model = (0..ROWS).map(|row| format!("rf,{},{},{}\n", truth(row), first(row), score(first(row)))).join("");
+    let report = report(format!("model,y_true,y_pred,y_score\n{baseline}{model}"));
+    for (candidate, expected) in items(&report["candidates"]).iter().zip_eq([2.0_f64.ln(), log_loss(0.8)]) {
+        assert_close(number(&candidate["pooled"]["log_loss"]), expected);
+    }
+}

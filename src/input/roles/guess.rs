@@ -3,15 +3,15 @@
 use itertools::Itertools;
 
 use super::{
-    Column, Role, labels, lone,
+    Column, Role, count, labels, lone,
     profile::{Profile, mostly},
-    scores, side_by_side,
+    ranked, scores, side_by_side,
 };
 use crate::{
     input::{
         Options, Refusal, Remedy,
         head::{Head, column_name},
-        vocabulary::{Meaning, declares_parameter, is_known_parameter, parameter_name, words},
+        vocabulary::{Meaning, declares_parameter, parameter_name, words},
     },
     wording::{list, quoted},
 };
@@ -115,47 +115,6 @@ impl Guess<'_> {
         }
     }
 
-    /// `n` is nitrogen in one file, a parameter in the next and a count in the third.
-    fn assign_count(&mut self) {
-        let is_measurement = |column: &usize| {
-            self.profiles[*column].numbers.is_some() && !is_known_parameter(self.profiles[*column].header)
-        };
-        let measurements = self.free().into_iter().filter(is_measurement).collect_vec();
-        let named = |meaning: Meaning| self.free().into_iter().find(|&column| self.profiles[column].is(meaning));
-        let only = measurements.iter().copied().exactly_one().ok();
-        let found = named(Meaning::Count).or(named(Meaning::MaybeCount)).or(only);
-        let Some(column) = found.filter(|_| self.first(Role::Weight).is_none()) else { return };
-        let profile = &self.profiles[column];
-
-        let is_key = |other: &usize| {
-            *other != column
-                && !measurements.contains(other)
-                && !matches!(self.roles[*other], Role::MaybeRowId | Role::RowId)
-        };
-        let keys = (0..self.roles.len()).filter(is_key).collect_vec();
-        let is_grouped = self.head.rows.iter().map(|row| keys.iter().map(|&key| &row[key]).collect_vec()).all_unique();
-        let has_features = measurements.iter().any(|&other| other != column);
-        let is_whole = profile.numbers.is_some() && !profile.is_fractional;
-        let is_in_blocks = profile.cells.iter().dedup().count() * 4 <= profile.cells.len();
-        let is_table_of_cells = is_grouped && is_whole && self.score_columns().is_empty();
-        let doubt = format!(
-            "{} could count the examples that each row stands for, or be a feature.",
-            quoted(&self.name(column))
-        );
-        match () {
-            // The whole file will show whether it is a parameter.
-            () if is_in_blocks && !is_table_of_cells => {}
-            () if profile.is(Meaning::Count) && (!has_features || is_table_of_cells) => {
-                self.assign(column, Role::Count)
-            }
-            () if profile.is(Meaning::Count) && is_whole => self.doubt(doubt),
-            () if !is_table_of_cells || has_features || keys.len() > 2 || profile.cells.len() < 3 => {}
-            () if profile.is(Meaning::MaybeCount) => self.assign(column, Role::Count),
-            () if profile.cells.len() > 5 => self.doubt(doubt),
-            () => {}
-        }
-    }
-
     fn refusal(&self) -> Option<Refusal> {
         let truth = self.first(Role::Truth).map(|column| &self.profiles[column]);
         let has_answers = self.first(Role::Prediction).is_some() || !self.score_columns().is_empty();
@@ -234,16 +193,17 @@ pub fn guess(head: &Head, options: &Options) -> (Vec<Column>, Option<Refusal>) {
     };
     let unknown_column = guess.assign_asked(options).err();
     labels::assign_named(&mut guess);
+    ranked::assign(&mut guess);
     guess.assign_design();
     guess.assign_row_id();
     let seen = labels::labels_seen(&guess);
-    if let Some(found) = scores::find(&profiles, &guess.free(), &seen) {
+    if let Some(found) = scores::find(&profiles, &guess.free(), &seen).filter(|_| guess.score_columns().is_empty()) {
         found.columns.into_iter().for_each(|column| guess.assign(column, found.role));
     }
     labels::assign_by_contents(&mut guess, &seen);
     lone::review(&mut guess);
     let models = side_by_side::assign(&mut guess, &seen);
-    guess.assign_count();
+    count::assign(&mut guess);
     let refusal = unknown_column.or_else(|| guess.refusal());
     let column = |(index, role)| Column { model: models.get(&index).cloned(), ..Column::from(role) };
     (guess.roles.into_iter().enumerate().map(column).collect(), refusal)

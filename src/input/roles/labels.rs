@@ -3,7 +3,9 @@
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::{Role, guess::Guess, models::own_words, profile::Profile, scores::score_rows, truth::assign_truth};
+use super::{
+    Role, guess::Guess, lone::Groups, models::own_words, profile::Profile, scores::score_rows, truth::assign_truth,
+};
 use crate::{
     input::{
         label::{self, LabelFinder},
@@ -178,11 +180,13 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
     } else if models.is_empty() && !score_columns.is_empty() {
         let tops = top_places(guess);
         let is_lone = tops.iter().all(Option::is_none);
+        let is_cut_from_score =
+            |profile| Groups::new(&guess.profiles[score_columns[0]], profile).is_some_and(|groups| groups.are_apart());
         let follows = |&column: &usize| {
             let profile = &guess.profiles[column];
             profile.is(Meaning::MaybeTruth)
                 || follows_top_score(profile, &tops) > 0.95
-                || (is_lone && classes.len() > 2)
+                || (is_lone && (classes.len() > 2 || is_cut_from_score(profile)))
         };
         models.extend(others.iter().copied().find(follows));
     } else if let ([], &[other]) = (&others[..], &other_truths[..])
@@ -198,7 +202,7 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
     models.into_iter().for_each(|column| guess.assign(column, Role::Prediction));
 }
 
-/// Every other column that holds the classes is a model. But 0 and 1 are as likely a feature.
+/// Every other column that holds the classes is a model. But 0 and 1, or ratings, are as likely features.
 fn unnamed_models(guess: &mut Guess, truth: usize, mut holders: Vec<usize>) -> Vec<usize> {
     let (profiles, truth) = (guess.profiles, &guess.profiles[truth]);
     if truth.numbers.is_none() || guess.free().len() == 1 {
@@ -206,9 +210,10 @@ fn unnamed_models(guess: &mut Guess, truth: usize, mut holders: Vec<usize>) -> V
     }
     holders.retain(|&column| !is_known_parameter(profiles[column].header) && !profiles[column].is(Meaning::Attribute));
     let has_features = guess.free().len() > holders.len();
-    let is_weak = |&column: &usize| profiles[column].distinct.len() <= 2 && profiles[column].kappa(truth) < 0.4;
+    let is_weak =
+        |&column: &usize| profiles[column].kappa(truth) < if profiles[column].distinct.len() <= 2 { 0.4 } else { 0.2 };
     let weak = holders.iter().copied().filter(is_weak).collect_vec();
-    if !weak.is_empty() && (has_features || weak.len() == holders.len()) {
+    if !weak.is_empty() && (has_features || weak.len() == holders.len() || weak.len() > 2) {
         let names = list(weak.iter().map(|&column| quoted(&guess.name(column))), 3);
         guess.doubt(format!("No header names a prediction, and {names} could be a model's answers or a feature."));
     }

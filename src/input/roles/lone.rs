@@ -26,11 +26,15 @@ pub fn find(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Op
         let is_probability = profile.words.iter().any(|word| word.starts_with("prob"));
         let is_sure = is_probability || profile.key.contains("confidence");
         let names_class = profile.words.len() > 1 && labels.match_headers(&[profile.header])[0].1.is_some();
-        let fits =
-            profile.is_within(1.0) && (profile.is_fractional || is_sure) || (is_sure && profile.is_within(100.0));
+        // A baseline that comes first gives every row the same score.
+        let is_own =
+            is_plainly_named(profile) && (is_probability || profile.words.first().is_some_and(|word| word == "y"));
+        let fits = profile.is_within(1.0) && (profile.is_fractional || is_sure || is_own)
+            || (is_sure && profile.is_within(100.0));
         let is_named = is_sure || profile.mentions(Meaning::Probability) && (names_class || is_plainly_named(profile));
         // `dropout_prob` stays the same for a whole block of rows.
         let is_setting = !names_class
+            && !is_own
             && profile.cells.len() >= 16
             && profile.cells.iter().dedup().count() * 8 <= profile.cells.len()
             && profile.given_numbers().all(|value| value > 0.0 && value < 1.0);
@@ -64,7 +68,7 @@ impl Groups {
         self.0[0].iter().all(|&low| low <= threshold) && self.0[1].iter().all(|&high| high >= threshold)
     }
 
-    fn are_apart(&self) -> bool {
+    pub fn are_apart(&self) -> bool {
         self.are_cut_at(self.0[0].iter().copied().fold(f64::MIN, f64::max))
     }
 

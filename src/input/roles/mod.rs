@@ -1,11 +1,13 @@
 //! What each column is for.
 
+mod count;
 mod guess;
 mod labels;
 mod lone;
 mod models;
 mod plan;
 mod profile;
+mod ranked;
 mod scores;
 mod side_by_side;
 mod truth;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Role, Sheet,
-    profile::{Profile, mostly},
+    profile::Profile,
     scores::{score_rows, sum_to},
 };
 use crate::{
@@ -60,7 +60,14 @@ pub fn plan<S>(file: &Unpacked<S>, sheet: &Sheet) -> Result<Plan, Refusal> {
         return Err(Refusal::too_many_classes());
     }
     let rows = score_rows(&profiles, &score_columns);
-    let is_lone_percent = score_width == 1 && mostly(rows.iter().flatten().map(|&score| score > 1.0 && score <= 100.0));
+    // A sure model's percentages are often below 1, and one value above it is more likely a slip.
+    let is_lone_percent = score_width == 1 && {
+        let above_one = rows.iter().flatten().filter(|&&score| score > 1.0 && score <= 100.0).count();
+        let profile = &profiles[score_columns[0]];
+        let says_so = profile.header.contains('%')
+            || profile.words.iter().any(|word| word == "pct" || word.starts_with("percent"));
+        says_so || (above_one * 4 > rows.len() && (above_one > 1 || rows.len() == 1))
+    };
     let scale = match () {
         () if sheet.with_role(Role::Logit).next().is_some() => Scale::Logit,
         () if is_lone_percent || sum_to(&rows, 100.0) => Scale::Percent,

@@ -123,7 +123,10 @@ fn assign_lone_scores(guess: &mut Guess, role: Role) {
     }
 
     // With two classes and no predictions, columns that do not add up to 1 are each a model.
-    let all = [found, others].concat();
+    // `credit_score` is no rival of `y_prob`.
+    let score_word = |column: usize| profiles[column].words.iter().rfind(|word| Meaning::Probability.has(word));
+    let alike = others.into_iter().filter(|&other| score_word(other) == score_word(found[0]));
+    let all = found.iter().copied().chain(alike).collect_vec();
     let Some(truth) = guess.first(Role::Truth).map(|truth| &profiles[truth]) else { return };
     let classes = LabelFinder::new(truth.distinct.iter().map(String::as_str));
     let headers = all.iter().map(|&column| profiles[column].header).collect_vec();
@@ -133,7 +136,7 @@ fn assign_lone_scores(guess: &mut Guess, role: Role) {
         && truth.distinct.len() <= 2
         && role == Role::Probability
         && !are_classes
-        && !scores::sum_to(&scores::score_rows(profiles, &all), 1.0)
+        && ![&found, &all].iter().any(|columns| scores::sum_to(&scores::score_rows(profiles, columns), 1.0))
         && all.iter().all(is_score)
     {
         all.into_iter().for_each(|column| guess.assign(column, Role::ModelProbability));

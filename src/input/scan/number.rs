@@ -1,5 +1,7 @@
 //! Numbers as programs write them, and as people and spreadsheets do.
 
+use itertools::Either;
+
 /// The spellings of "no value" that programs write.
 pub fn is_missing(text: &str) -> bool {
     const SPELLINGS: [&str; 12] = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "\\N"];
@@ -48,11 +50,28 @@ pub fn any(text: &str, decimal_mark: u8) -> Option<f64> {
     fast_float2::parse(format!("{plain}{exponent}")).ok().or_else(scaled)
 }
 
-/// The items of a list as Python, NumPy, PyTorch, R or Spark prints it.
+/// The keys and values of a dictionary as Python or JSON prints it, or nothing if the text is not one.
+pub fn dictionary_entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let inner = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).filter(|inner| !inner.contains('['));
+    let entries = inner.into_iter().flat_map(|inner| inner.split(',')).filter_map(|entry| entry.rsplit_once(':'));
+    entries.map(|(key, value)| (without_type(key.trim()).trim_matches(['\'', '"']), value.trim()))
+}
+
+/// NumPy 2 prints each item of a list or dictionary as `np.float64(0.25)`.
+fn without_type(item: &str) -> &str {
+    let typed = item.strip_prefix("np.").and_then(|rest| rest.strip_suffix(')')?.split_once('('));
+    typed.map_or(item, |(_, inner)| inner)
+}
+
+/// The items of a list as Python, NumPy, PyTorch, R or Spark prints it, or the values of a dictionary.
 pub fn list_items(text: &str) -> impl Iterator<Item = &str> {
-    let inner = text.rsplit(['[', '{']).next().unwrap_or(text);
-    let inner = inner.split([']', '}']).next().unwrap_or(inner).trim_start_matches("c(");
-    let items = inner.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'));
-    // NumPy 2 prints each number in a list as `np.float64(0.25)`.
+    let mut entries = dictionary_entries(text).peekable();
+    let items = if entries.peek().is_some() {
+        Either::Left(entries.map(|(_, value)| value))
+    } else {
+        let inner = text.rsplit(['[', '{']).next().unwrap_or(text);
+        let inner = inner.split([']', '}']).next().unwrap_or(inner).trim_start_matches("c(");
+        Either::Right(inner.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';')))
+    };
     items.map(|item| item.rsplit('(').next().unwrap_or(item).trim_end_matches(')')).filter(|item| !item.is_empty())
 }

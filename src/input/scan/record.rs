@@ -240,7 +240,8 @@ pub fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem>
 #[inline(always)]
 pub fn probability(number: f64, scale: Scale) -> Option<f64> {
     let probability = match scale {
-        Scale::Logit => return Some(number).filter(|logit| logit.is_finite()),
+        // −∞ is the logarithm of a probability of 0.
+        Scale::Logit => return Some(number).filter(|&logit| logit < f64::INFINITY),
         Scale::Percent => number / 100.0,
         Scale::Probability => number,
     };

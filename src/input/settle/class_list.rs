@@ -1,10 +1,15 @@
-//! A column that lists the classes of a list of scores, as a Parquet map or a zero-shot pipeline has.
+//! The classes of a list of scores: a dictionary's keys, or another column, as a Parquet map or a zero-shot pipeline has.
 
 use itertools::Itertools;
 
 use super::{Context, TextColumn};
 use crate::{
-    input::{Refusal, Remedy, Role, head::Head, label::LabelFinder, scan::Action},
+    input::{
+        Refusal, Remedy, Role,
+        head::Head,
+        label::LabelFinder,
+        scan::{Action, number::dictionary_entries},
+    },
     wording::quoted,
 };
 
@@ -25,6 +30,20 @@ pub fn find(
     let Some(scores) = context.plan.actions.iter().position(|&action| action == Action::ScoreList) else {
         return Ok(None);
     };
+    let keys = |row: &Vec<String>| dictionary_entries(&row[scores]).map(|(key, _)| key.to_owned()).collect_vec();
+    match head.rows.iter().map(keys).filter(|keys| !keys.is_empty()).all_equal_value() {
+        Ok(keys) => return Ok(Some(keys)),
+        Err(Some(_)) => {
+            let name = quoted(&context.sheet.headers[scores]);
+            return Err(Refusal::with(
+                Remedy::ChooseColumns,
+                format!(
+                    "{name} names the classes in an order that changes from row to row. Save a column of scores for each class, or ignore it."
+                ),
+            ));
+        }
+        Err(None) => {}
+    }
     let (finder, width) = (LabelFinder::new(classes.iter().map(String::as_str)), context.plan.score_width);
     let lists_classes = |&column: &usize| {
         let names = names(head.rows.first().map_or("", |row| &row[column]));

@@ -43,6 +43,27 @@ fn jointly_same<'c>(context: &Context, test: &SameRows, plausible: &[&'c TextCol
     subsets.filter(|subset| !subset.is_empty()).find(|subset| test.holds_for(subset)).unwrap_or_default()
 }
 
+/// A fold's `fit_time` or `accuracy` tells its candidates apart too, but takes new values in the next fold.
+fn without_fold_results<'c>(
+    context: &Context,
+    test: &SameRows,
+    resamples: &[&TextColumn],
+    found: Vec<&'c TextColumn>,
+) -> Vec<&'c TextColumn> {
+    let is_result = |column: &&TextColumn| {
+        let folds = Rows::of(0..column.codes.len()).split(&codes(resamples));
+        folds.iter().any(|fold| fold.split(&[&column.codes]).len() < column.values.len())
+    };
+    let settings = found
+        .iter()
+        .copied()
+        .filter(|column| found.len() < 2 || is_named(context.header(column)) || !is_result(column));
+    let settings = settings.collect_vec();
+    let parts =
+        |columns: &[&TextColumn]| test.groups.iter().map(|group| group.split(&codes(columns)).len()).sum::<usize>();
+    if settings.len() < found.len() && parts(&settings) == parts(&found) { settings } else { found }
+}
+
 fn setting_role(header: &str) -> Role {
     if Meaning::Model.names(header) { Role::Model } else { Role::Parameter }
 }
@@ -115,7 +136,7 @@ fn decide_by_rows(
         !is_attribute(header) && test.has_even_mix(column) && (is_named(header) || !test.is_weak_for(column))
     };
     let plausible = undecided.iter().copied().filter(is_plausible).collect_vec();
-    let found = jointly_same(context, &test, &plausible);
+    let found = without_fold_results(context, &test, &resamples, jointly_same(context, &test, &plausible));
     found.iter().for_each(|column| context.set_role(column, setting_role(context.header(column))));
 
     // Candidates need not share their rows: some may have failed, or had splits of their own.
@@ -149,6 +170,8 @@ fn decide_by_rows(
             {
                 setting_role(&header)
             }
+            // Sorting the rows hides their order, but each fold still has the same mix of them for each value.
+            () if is_named(&header) && is_even && !resamples.is_empty() => setting_role(&header),
             () if is_named(&header) && is_stacked() => {
                 context.set_role(column, setting_role(&header));
                 return Err(doubt(
