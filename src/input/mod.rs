@@ -14,6 +14,7 @@ mod matrix;
 #[cfg(not(target_arch = "wasm32"))]
 mod memory;
 mod origin;
+mod printed;
 mod refusal;
 mod roles;
 pub mod scan;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Sheet, limits};
-use crate::wording::{count, counted};
+use crate::wording::{count, counted, quoted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
@@ -44,6 +44,17 @@ impl Refusal {
             ))
         };
         error.into().downcast().map_or_else(complain, |own| *own)
+    }
+
+    pub(super) fn finished_scores(column: &str) -> Self {
+        Self::with(
+            Remedy::SavePredictions,
+            format!(
+                "This is a table of finished scores (it has a column {}), not of predictions. Save each row's truth \
+                 and prediction instead.",
+                quoted(column)
+            ),
+        )
     }
 
     pub(super) fn no_rows() -> Self {

@@ -5,7 +5,7 @@ use super::{
     containers::{Container, in_parts},
     footer,
     head::Head,
-    limits,
+    limits, printed,
     scan::Format,
 };
 use crate::wording;
@@ -43,7 +43,7 @@ impl<S: Source> Unpacked<S> {
 /// Takes off containers until delimited text or Parquet is left, and finds the table in it.
 pub async fn unpack<S: Source>(source: &S) -> Result<Unpacked<S>, Refusal> {
     let (mut source, mut numbering) = (source.clone(), Numbering::Lines);
-    let (mut look, mut layers) = (FIRST_LOOK_BYTES, 0);
+    let (mut look, mut layers, mut may_be_print) = (FIRST_LOOK_BYTES, 0, true);
     let (bytes, tail, mut head) = loop {
         let size = source.size();
         let (bytes, tail) = futures::try_join!(
@@ -51,7 +51,16 @@ pub async fn unpack<S: Source>(source: &S) -> Result<Unpacked<S>, Refusal> {
             source.read(size.saturating_sub(footer::TAIL_BYTES)..size)
         )?;
         // What a table's reader writes is text, whatever its first cell looks like.
-        let container = match if numbering == Numbering::Lines { Container::sniff(&bytes)? } else { None } {
+        let container = if numbering == Numbering::Lines { Container::sniff(&bytes)? } else { None };
+        if may_be_print && numbering == Numbering::Lines && matches!(container, None | Some(Container::Json)) {
+            may_be_print = false;
+            printed::check_complete(&tail)?;
+            if let Some(text) = (size <= look).then(|| printed::plain_text(&bytes)).flatten() {
+                source = source.with_bytes(text?);
+                continue;
+            }
+        }
+        let container = match container {
             Some(container) => container,
             None => match Head::parse(&bytes, look >= size, look >= size.min(LONGEST_LOOK_BYTES))? {
                 Some(head) if head.is_aligned && numbering == Numbering::Lines && layers < MOST_LAYERS => {

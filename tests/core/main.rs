@@ -10,6 +10,7 @@ mod explanations;
 mod exports;
 mod intervals;
 mod lessons;
+mod printed;
 mod properties;
 mod reading;
 mod recorded_cases;

@@ -123,14 +123,7 @@ impl Guess<'_> {
             .iter()
             .find(|profile| profile.is(Meaning::FinishedScore) || profile.key.starts_with("meantest"));
         if let Some(finished) = finished.filter(|_| truth.is_none() || !has_answers) {
-            return Some(Refusal::with(
-                Remedy::SavePredictions,
-                format!(
-                    "This is a table of finished scores (it has a column {}), not of predictions. Save each row's \
-                     truth and prediction instead.",
-                    quoted(finished.header)
-                ),
-            ));
+            return Some(Refusal::finished_scores(finished.header));
         }
         let is_indicator = |profile: &&Profile| profile.mentions(Meaning::Truth) && profile.is_binary();
         let indicators = self.profiles.iter().filter(is_indicator).collect_vec();
