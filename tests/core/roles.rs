@@ -293,3 +293,12 @@ fn a_baseline_that_comes_first_does_not_hide_the_scores() {
         assert_close(number(&candidate["pooled"]["log_loss"]), expected);
     }
 }
+
+#[test]
+fn a_stray_number_among_unnamed_probabilities_is_named() {
+    for stray in ["-1e30", "-50", "inf"] {
+        let own = |row| if row == 7 { stray.to_owned() } else { (1.0 - score(first(row))).to_string() };
+        let row = |row| format!("{},{},{},{}", truth(row), first(row), own(row), score(first(row)));
+        assert_mentions(&refusal(file("truth,pred,V1,V2", row)), &["Line 9", "“V1”"]);
+    }
+}

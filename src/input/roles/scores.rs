@@ -71,7 +71,8 @@ fn summing_runs(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
         let fitting = free.iter().copied().filter(|&column| profiles[column].is_within(total)).collect_vec();
         for block in fitting.chunk_by(|a, b| a + 1 == *b) {
             let means = block.iter().map(|&column| {
-                let numbers = profiles[column].given_numbers();
+                // A stray value is left out, so that the running sums below only ever rise.
+                let numbers = profiles[column].given_numbers().filter(|number| (0.0..=total).contains(number));
                 numbers.clone().sum::<f64>() / numbers.count() as f64
             });
             let sums = [0.0]
