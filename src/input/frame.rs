@@ -34,6 +34,8 @@ fn at_corner(grid: &[Vec<String>], top: usize, left: usize, decimal_mark: u8) ->
     };
     if names != classes(&mut body.iter().map(|row| &row[left]))
         || !names.iter().all_unique()
+        // A corner is never a number, but the first of a few rows of numbered classes may start with one.
+        || grid[top][left].parse::<f64>().is_ok()
         || !body.iter().all(are_counts)
     {
         return None;

@@ -50,6 +50,24 @@ Prediction dog
        dog  47
 ";
 
+const R_TABLE: &str = "           actual
+predicted   house cat red fox Sum
+  house cat        49       3  52
+  red fox           1      47  48
+  Sum              50      50 100
+";
+
+const CROSSTAB: &str = "Predicted  house cat  red fox
+Actual
+house cat         49        1
+red fox            3       47
+";
+
+const LABELLED_FRAME: &str = "            pred False  pred True
+true False          49          1
+true True            3         47
+";
+
 const DUCKDB: &str = "┌─────────┬────────────┬───────┐
 │  truth  │ prediction │   n   │
 │ varchar │  varchar   │ int64 │
@@ -93,7 +111,9 @@ const DATA_TABLE: &str = "    truth response     N
 
 #[test]
 fn each_tool_s_print_gives_the_same_counts() {
-    for print in [WEKA, CARET, WRAPPED_BY_R, DUCKDB, POLARS, TIBBLE, DATA_TABLE] {
+    let long_data_table = format!("{DATA_TABLE}{}\n", DATA_TABLE.lines().take(2).join("\n"));
+    let matrices = [WEKA, CARET, WRAPPED_BY_R, R_TABLE, CROSSTAB, LABELLED_FRAME];
+    for print in matrices.into_iter().chain([DUCKDB, POLARS, TIBBLE, DATA_TABLE, &long_data_table]) {
         assert_eq!(counts(&report(print)), COUNTS, "{print}");
         assert_eq!(counts(&report(print.replace('\n', "\r\n"))), COUNTS, "{print}");
     }
@@ -147,4 +167,10 @@ fn a_print_in_a_cell_or_a_title_does_not_replace_the_rows() {
         assert_eq!(counts(&report(format!("truth,prediction,n,note\n{rows},\"\n{print}\"\n"))), COUNTS, "{print}");
     }
     assert_eq!(counts(&report(format!("Matrix\n[[9 9]\n [9 9]]\ntruth,prediction,n\n{rows}\n"))), COUNTS);
+}
+
+#[test]
+fn printed_rows_of_numbered_classes_are_no_matrix() {
+    let print = "  truth estimate\n1     2        3\n2     2        2\n3     3        3\n";
+    assert_eq!(counts(&report(print)), [1.0, 1.0, 1.0]);
 }
