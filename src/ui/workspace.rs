@@ -16,6 +16,7 @@ use super::{
 use crate::{
     analysis::{Filter, Threshold},
     input::{Alternative, Notice, Role, Sheet},
+    predictions::WeightKind,
     wording::{self, counted, quoted},
 };
 
@@ -43,7 +44,10 @@ impl Results {
             let resamples = (outline.resamples > 0)
                 .then(|| format!("{} ({})", counted(outline.resamples, "resample"), self.design().describe()));
             [
-                Some(counted(outline.rows, "row")),
+                Some(
+                    counted(outline.rows, "row")
+                        + if outline.weights == Some(WeightKind::Count) { " of counts" } else { "" },
+                ),
                 skipped,
                 Some(counted(outline.classes.count(), "class")),
                 candidates,

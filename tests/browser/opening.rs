@@ -130,6 +130,7 @@ fn answer_a_question_flip_a_notice_paste_cells_and_pick_several_files() {
     page.pick(&["tests/cases/forms/trees-r-table.csv"]);
     page.click("Rows are the prediction");
     page.see(".notices", "prediction in its rows");
+    page.see(".file-bar", "rows of counts · 4 classes");
 
     let paste = "const clipboardData = new DataTransfer();
                  clipboardData.setData('text/plain', given);
