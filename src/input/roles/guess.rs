@@ -190,7 +190,9 @@ pub fn guess(head: &Head, options: &Options) -> (Vec<Column>, Option<Refusal>) {
     guess.assign_design();
     guess.assign_row_id();
     let seen = labels::labels_seen(&guess);
-    if let Some(found) = scores::find(&profiles, &guess.free(), &seen).filter(|_| guess.score_columns().is_empty()) {
+    if guess.score_columns().is_empty()
+        && let Some(found) = scores::find(&profiles, &guess.free(), &seen)
+    {
         found.columns.into_iter().for_each(|column| guess.assign(column, found.role));
     }
     labels::assign_by_contents(&mut guess, &seen);

@@ -41,8 +41,9 @@ pub fn find(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Op
         let is_score = fits && is_named && !is_setting && (names_class || !profile.mentions(Meaning::Truth));
         is_score.then_some((names_class, is_sure, profile.mentions(Meaning::TopScore)))
     };
-    let column = numeric.iter().rev().filter(|column| merit(column).is_some()).max_by_key(|column| merit(column))?;
-    Some(ScoreColumns { columns: vec![*column], role: Role::Probability })
+    let (_, &column) =
+        numeric.iter().rev().filter_map(|column| Some((merit(column)?, column))).max_by_key(|&(merit, _)| merit)?;
+    Some(ScoreColumns { columns: vec![column], role: Role::Probability })
 }
 
 /// A column's numbers in the rows of each of two classes; the group with the lower mean comes first.

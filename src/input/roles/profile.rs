@@ -90,6 +90,11 @@ impl<'a> Profile<'a> {
         self.is_fractional && self.is_within(1.0)
     }
 
+    /// Whether its header says so too.
+    pub fn is_named_probability(&self) -> bool {
+        self.mentions(Meaning::Probability) && self.is_like_probability()
+    }
+
     pub fn given_numbers(&self) -> impl Iterator<Item = f64> + Clone + '_ {
         self.numbers.iter().flatten().copied().filter(|number| !number.is_nan())
     }

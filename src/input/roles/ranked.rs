@@ -39,8 +39,7 @@ pub fn assign(guess: &mut Guess) {
         guess.assign(guesses[0], Role::Prediction);
     }
 
-    let is_score =
-        |&column: &usize| profiles[column].mentions(Meaning::Probability) && profiles[column].is_like_probability();
+    let is_score = |&column: &usize| profiles[column].is_named_probability();
     let descends = |set: &Vec<usize>| score_rows(profiles, set).iter().all(|row| row.is_sorted_by(|a, b| a >= b));
     if let Some(scores) = numbered_sets(profiles, free.into_iter().filter(is_score)).into_iter().find(descends) {
         scores.iter().for_each(|&column| guess.assign(column, Role::Feature));

@@ -8,7 +8,6 @@ use super::{
     guess::Guess,
     labels::{holders, known_classes},
     models::{is_owned_by, own_words},
-    profile::Profile,
     scores,
 };
 use crate::input::{label::LabelFinder, vocabulary::Meaning};
@@ -86,17 +85,13 @@ pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String>
     columns.filter(|_| own_predictions.is_none()).collect()
 }
 
-fn is_lone_score(profile: &Profile) -> bool {
-    profile.mentions(Meaning::Probability) && profile.is_like_probability()
-}
-
 /// Labels and a score under each model's name, as in `gpt_label, gpt_confidence`, if that accounts for all found so far.
 fn lone_pairs(guess: &Guess, labels: &LabelFinder) -> Option<Vec<(usize, usize)>> {
     let (profiles, predictions, found) = (guess.profiles, guess.with_role(Role::Prediction), guess.score_columns());
     if guess.are_predictions_given {
         return None;
     }
-    let scores = found.iter().copied().chain(guess.free()).filter(|&column| is_lone_score(&profiles[column]));
+    let scores = found.iter().copied().chain(guess.free()).filter(|&column| profiles[column].is_named_probability());
     let named_scores = scores.map(|column| (own_words(profiles[column].header), column)).into_group_map();
     let offered = predictions.iter().copied().chain(holders(guess, &known_classes(guess, labels)));
     let offered = offered.filter(|&column| !profiles[column].mentions(Meaning::Truth));
@@ -113,7 +108,7 @@ fn lone_pairs(guess: &Guess, labels: &LabelFinder) -> Option<Vec<(usize, usize)>
 /// Models that have one score column each.
 fn assign_lone_scores(guess: &mut Guess, role: Role) {
     let (profiles, found) = (guess.profiles, guess.score_columns());
-    let is_score = |&column: &usize| is_lone_score(&profiles[column]);
+    let is_score = |&column: &usize| profiles[column].is_named_probability();
     let others = guess.free().into_iter().filter(is_score).collect_vec();
     let predictions = guess.with_role(Role::Prediction);
     let models = predictions.into_iter().map(|column| own_words(profiles[column].header)).collect_vec();

@@ -3,6 +3,8 @@
 //! Pooling two candidates gives figures that describe neither, and splitting by a feature hides the real ones. So the
 //! rows decide where they can, a header's name where they cannot, and the user where neither does.
 
+use std::cell::LazyCell;
+
 use itertools::Itertools;
 
 use super::{Context, TextColumn, codes, same_rows::SameRows};
@@ -50,10 +52,9 @@ fn without_fold_results<'c>(
     resamples: &[&TextColumn],
     found: Vec<&'c TextColumn>,
 ) -> Vec<&'c TextColumn> {
-    let is_result = |column: &&TextColumn| {
-        let folds = Rows::of(0..column.codes.len()).split(&codes(resamples));
-        folds.iter().any(|fold| fold.split(&[&column.codes]).len() < column.values.len())
-    };
+    let folds = LazyCell::new(|| Rows::of(0..found[0].codes.len()).split(&codes(resamples)));
+    let is_result =
+        |column: &&TextColumn| folds.iter().any(|fold| fold.split(&[&column.codes]).len() < column.values.len());
     let settings = found
         .iter()
         .copied()
