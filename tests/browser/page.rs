@@ -2,8 +2,8 @@
 
 use std::{
     fs,
-    io::{Read, Write},
-    net::{TcpListener, TcpStream},
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
     os::unix::fs::MetadataExt,
     path::Path,
     process::{Child, Command, Stdio},
@@ -62,21 +62,24 @@ fn capabilities(browser: Browser, folder: &Path) -> Value {
     json!({"goog:chromeOptions": {"args": flags, "prefs": preferences}})
 }
 
+/// The driver picks its own port. One picked for it could be taken by another test's browser before it starts.
+fn start_driver(program: &str) -> (Child, u16) {
+    let mut driver =
+        Command::new(program).arg("--port=0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect(program);
+    let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let is_ready = |line: &String| line.contains("started successfully on port") || line.contains("Listening on");
+    let ready = lines.find(is_ready).unwrap_or_else(|| panic!("{program} did not start"));
+    thread::spawn(move || lines.count());
+    (driver, ready.trim_end_matches('.').rsplit([' ', ':']).next().unwrap().parse().unwrap())
+}
+
 impl Page {
     pub fn new() -> Self {
         Self::in_browser(Browser::Chromium)
     }
 
     pub fn in_browser(browser: Browser) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let program = if browser == Browser::Firefox { "geckodriver" } else { "chromedriver" };
-        let driver = Command::new(program)
-            .arg(format!("--port={port}"))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .expect(program);
-        eventually(|| program.to_owned(), || TcpStream::connect(("127.0.0.1", port)).ok());
+        let (driver, port) = start_driver(if browser == Browser::Firefox { "geckodriver" } else { "chromedriver" });
         let (runtime, folder) =
             (tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap(), TempDir::new().unwrap());
         let mut builder = ClientBuilder::new(HttpConnector::new());
