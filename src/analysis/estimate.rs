@@ -6,7 +6,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::{Analysis, engine};
 use crate::{
     metrics::{
-        Convention, Figure, Need, Scorer,
+        Convention, Figure, Need, Scorer, Value,
         intervals::{self, Interval},
     },
     predictions::{Design, Predictions, Rows},
@@ -129,6 +129,17 @@ pub(super) fn deal(predictions: &Predictions, rows: impl Iterator<Item = usize> 
     Some(dealt)
 }
 
+/// Whether a figure needs probabilities, so that the matrix's cells cannot give it an interval, but batches can.
+fn is_batched(figure: Figure) -> bool {
+    !matches!(figure.need(), Need::Labels | Need::Trials | Need::Calibration)
+}
+
+fn batch_interval(figure: Figure, value: f64, in_batches: impl IntoIterator<Item = Option<f64>>) -> Option<Interval> {
+    let summary = Summary::of(in_batches.into_iter().collect::<Option<Vec<_>>>()?.into_iter());
+    let reach = summary.reach(summary.std_err.filter(|&error| error > 0.0)?)?;
+    Some(Interval::around(value, reach).within(figure))
+}
+
 impl Analysis {
     /// The figure on some of a candidate's rows.
     pub(super) fn value_on(
@@ -144,14 +155,14 @@ impl Analysis {
         Scorer::new(&predictions.classes, &evidence, convention).number(figure)
     }
 
-    /// For a figure that needs probabilities, which the matrix's cells cannot give an interval.
-    fn batch_interval(
+    /// What `read` finds in each batch of a candidate's rows.
+    fn in_batches<T>(
         &mut self,
         candidate: usize,
-        figure: Figure,
+        need: Need,
         convention: Convention,
-        value: f64,
-    ) -> Option<Interval> {
+        read: impl Fn(Scorer) -> T,
+    ) -> Vec<T> {
         let (predictions, own) = (&self.predictions, &self.candidates[candidate]);
         let batches = self.caches[candidate].batches.get_or_insert_with(|| {
             let rows: Vec<usize> = own.rows.iter().collect();
@@ -159,13 +170,38 @@ impl Analysis {
             let batches = batches.map(|places| places.iter().map(|place| rows[place]).collect());
             batches.map(|rows| (engine::count(predictions, own, &rows, false), rows)).collect()
         });
-        let values = batches.iter_mut().map(|(evidence, rows)| {
-            engine::measure(predictions, own, rows, evidence, figure.need());
-            Scorer::new(&predictions.classes, evidence, convention).number(figure)
+        let found = batches.iter_mut().map(|(evidence, rows)| {
+            engine::measure(predictions, own, rows, evidence, need);
+            read(Scorer::new(&predictions.classes, evidence, convention))
         });
-        let summary = Summary::of(values.collect::<Option<Vec<_>>>()?.into_iter());
-        let reach = summary.reach(summary.std_err.filter(|&error| error > 0.0)?)?;
-        Some(Interval::around(value, reach).within(figure))
+        found.collect()
+    }
+
+    /// For each figure, an interval for each class.
+    pub fn class_intervals(
+        &mut self,
+        candidate: usize,
+        figures: &[Figure],
+        convention: Convention,
+    ) -> Vec<Vec<Option<Interval>>> {
+        let scorer = self.pooled_scorer(candidate, figures.iter().map(|figure| figure.need()), convention);
+        let mut all = intervals::of_classes(&scorer, figures);
+        let is_wanted = |figure: Figure| scorer.evidence.counts_are_trials && is_batched(figure);
+        let pooled: Vec<_> =
+            figures.iter().map(|&figure| is_wanted(figure).then(|| scorer.class_scores(figure))?).collect();
+        for ((&figure, pooled), intervals) in figures.iter().zip(pooled).zip(&mut all) {
+            let Some(pooled) = pooled else { continue };
+            let batches = self.in_batches(candidate, figure.need(), convention, |scorer| scorer.class_scores(figure));
+            let of_class = |(class, value): (usize, &Value)| {
+                batch_interval(
+                    figure,
+                    value.number()?,
+                    batches.iter().map(|scores| scores.as_ref()?.values[class].number()),
+                )
+            };
+            *intervals = pooled.values.iter().enumerate().map(of_class).collect();
+        }
+        all
     }
 
     /// `among` is how many candidates are being given intervals together, or 0 for no intervals from the rows.
@@ -185,8 +221,14 @@ impl Analysis {
         let drawn = if among > 0 { intervals::of_figures(&scorer, figures, among) } else { vec![None; figures.len()] };
         let has_rows = among > 0 && scorer.evidence.counts_are_trials;
         let estimates = figures.iter().zip(values).zip(drawn).map(|((&figure, value), drawn)| {
-            let is_batched = has_rows && !matches!(figure.need(), Need::Labels | Need::Trials | Need::Calibration);
-            let batched = || self.batch_interval(candidate, figure, convention, value.filter(|_| is_batched)?);
+            let batched = || {
+                let value = value.filter(|_| has_rows && is_batched(figure))?;
+                batch_interval(
+                    figure,
+                    value,
+                    self.in_batches(candidate, figure.need(), convention, |scorer| scorer.number(figure)),
+                )
+            };
             Estimate {
                 value,
                 interval: drawn.or_else(batched).map(|interval| (interval, Band::Rows)),

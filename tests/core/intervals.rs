@@ -48,6 +48,19 @@ fn a_classs_recall_has_the_exact_interval() {
 }
 
 #[test]
+fn a_classs_auc_has_the_interval_of_its_batches() {
+    // Five batches of one row from each class. Only the last ranks its pair wrongly, so the AUCs are 1, 1, 1, 1 and 0.
+    let pairs = [(0.1, 0.6), (0.2, 0.65), (0.3, 0.7), (0.4, 0.8), (0.9, 0.5)];
+    let rows = pairs.map(|(a, b)| format!("a,{},{a}\nb,{},{b}\n", 1.0 - a, 1.0 - b)).concat();
+    let mut analysis = analysis(format!("truth,prob_a,prob_b\n{rows}"));
+    let found = analysis.class_intervals(0, &[Figure::named("roc_auc_macro")], Convention::default());
+    // 20 of the 25 pairs are in order, the standard error is 0.2, and t on 4 degrees of freedom is 2.776445.
+    for interval in [found[0][0].unwrap(), found[0][1].unwrap()] {
+        assert!(is_close(interval.lower, 0.8 - 2.776_445 * 0.2, 1e-5, 0.0) && interval.upper == 1.0, "{interval:?}");
+    }
+}
+
+#[test]
 fn a_thin_class_gets_a_warning() {
     let caution = |tp, fn_| intervals::caution(&OneVsAll { tp, fp: 0.0, fn_, tn: 100.0 });
     assert_eq!(

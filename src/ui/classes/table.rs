@@ -42,7 +42,8 @@ pub fn ClassTable() -> impl IntoView {
         })
     });
     let of_averages = results.ask(move || {
-        let figures = averages().filter(|figure| figure.need() == Need::Labels).collect();
+        // A micro AUC's interval would rank every cell again, and keep the next click waiting.
+        let figures = averages().filter(|figure| figure.need() != Need::PooledRanking).collect();
         by_class.current().map(|_| Estimates {
             candidate: results.candidate.get(),
             figures,

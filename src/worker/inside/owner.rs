@@ -14,7 +14,7 @@ use super::{blobs, lanes::Lanes, rows::Files, source::BlobSource, warm_up};
 use crate::{
     analysis::{Analysis, Lens, selection},
     input::{Options, Refusal, load},
-    metrics::{Convention, Evidence, Figure, Measurements, intervals},
+    metrics::{Convention, Evidence, Figure, Measurements},
     worker::{
         link::{Parcel, scope, serve},
         protocol::{AnyQuery, Download, List, ListedRow, Opened, Query, Request, RowPage},
@@ -121,9 +121,9 @@ impl Owner {
             AnyQuery::Estimates(query) => reply(query, |query| {
                 analysis.estimates(query.candidate, &query.figures, query.convention, query.basis, 1)
             }),
-            AnyQuery::ClassIntervals(query) => reply(query, |query| {
-                intervals::of_classes(&analysis.pooled_scorer(query.candidate, [], query.convention), &query.figures)
-            }),
+            AnyQuery::ClassIntervals(query) => {
+                reply(query, |query| analysis.class_intervals(query.candidate, &query.figures, query.convention))
+            }
             AnyQuery::Across(query) => reply(query, |query| {
                 query
                     .figures
