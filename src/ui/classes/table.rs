@@ -34,16 +34,21 @@ pub fn ClassTable() -> impl IntoView {
     let averages =
         move || figures.get().into_iter().flat_map(|figure| Average::ALL.map(|average| figure.with(average)));
     Effect::new(move || averages().for_each(|figure| results.want(figure)));
+    // Ranking a slice's batches, or every cell for a micro AUC, would keep the view waiting.
+    let gets_interval = move |figure: &Figure| match figure.need() {
+        Need::Labels => true,
+        Need::PooledRanking => false,
+        _ => results.lens.read().filter.is_none(),
+    };
     let by_class = results.ask(move || {
         Some(ClassIntervals {
             candidate: results.candidate.get(),
-            figures: figures.get(),
+            figures: figures.get().into_iter().filter(gets_interval).collect(),
             convention: results.convention(),
         })
     });
     let of_averages = results.ask(move || {
-        // A micro AUC's interval would rank every cell again, and keep the next click waiting.
-        let figures = averages().filter(|figure| figure.need() != Need::PooledRanking).collect();
+        let figures = averages().filter(gets_interval).collect();
         by_class.current().map(|_| Estimates {
             candidate: results.candidate.get(),
             figures,
@@ -70,7 +75,9 @@ pub fn ClassTable() -> impl IntoView {
                 let scores = figures.iter().enumerate().map(|(column, &figure)| {
                     let Some(scores) = &values[column] else { return missing(figure) };
                     let cell = Cell {
-                        interval: intervals.as_ref().and_then(|all| all[column][index]),
+                        interval: intervals
+                            .as_ref()
+                            .and_then(|all| all[all.query.figures.iter().position(|other| *other == figure)?][index]),
                         ..Cell::new(scores.values[index].number()).clickable()
                     };
                     if figure.metric().better == Better::Lower { cell } else { cell.with_bar() }
