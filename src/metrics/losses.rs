@@ -7,12 +7,27 @@ const ONE_VS_ALL_CLIP: f64 = 1e-6;
 /// Under each convention's clip.
 #[inline(never)]
 pub fn log_loss(sample: &Sample) -> [f64; 3] {
+    // A logarithm costs far more than a product. No clip touches these scores, and none is so near 1 that its loss
+    // would drown in the product's rounding.
+    const MULTIPLIED: std::ops::Range<f64> = 1e-12..0.999;
+    const LEAST_PRODUCT: f64 = 1e-280;
     let clips = Convention::ALL.map(|convention| convention.rules().log_loss_clip);
     let bounds = clips.map(|clip| (-(1.0 - clip).ln(), -clip.ln()));
-    sample.means(|row| {
-        let loss = -row.scores[row.truth].ln();
-        bounds.map(|(least, most)| loss.clamp(least, most))
-    })
+    let (mut sums, mut shared, mut product) = ([0.0; 3], 0.0, 1.0_f64);
+    sample.for_each(|row| {
+        let score = row.scores[row.truth];
+        if row.weight == 1.0 && MULTIPLIED.contains(&score) {
+            product *= score;
+            if product < LEAST_PRODUCT {
+                shared -= std::mem::replace(&mut product, 1.0).ln();
+            }
+        } else {
+            let loss = -score.ln();
+            sums.iter_mut().zip(bounds).for_each(|(sum, (least, most))| *sum += row.weight * loss.clamp(least, most));
+        }
+    });
+    let total = sample.total_weight();
+    sums.map(|sum| (sum + (shared - product.ln())) / total)
 }
 
 /// Each class's binary log loss against the rest.

@@ -13,6 +13,7 @@ pub mod intervals;
 mod losses;
 mod metric;
 pub mod ranking;
+mod rungs;
 mod sample;
 mod scorer;
 mod table;

@@ -13,6 +13,11 @@ pub struct Span<'a> {
 }
 
 impl Span<'_> {
+    /// Scores in a row. There must be rows.
+    pub fn width(&self) -> usize {
+        self.scores.len() / self.truth.len()
+    }
+
     #[inline]
     pub fn weight(&self, row: usize) -> f64 {
         self.weights.map_or(1.0, |weights| weights[row])
