@@ -38,13 +38,16 @@ impl<Q: Query> Clone for Asked<Q> {
 impl<Q: Query> Copy for Asked<Q> {}
 
 impl<Q: Query> Asked<Q> {
-    /// Only one question is under way at a time, so a slider never builds up a queue.
+    /// Only one question is under way at a time, so a slider never builds up a queue. `known` answers the first.
     pub fn new(
         session: StoredValue<Rc<Session>, LocalStorage>,
         lens: RwSignal<Lens>,
+        known: Option<Q::Reply>,
         query: impl Fn() -> Option<Q> + Send + Sync + 'static,
     ) -> Self {
-        let asked = Self { wanted: Memo::new(move |_| Some((query()?, lens.get()))), answer: RwSignal::new(None) };
+        let wanted = Memo::new(move |_| Some((query()?, lens.get())));
+        let answer = known.and_then(|reply| wanted.get_untracked().map(|(query, lens)| Answer { query, lens, reply }));
+        let asked = Self { wanted, answer: RwSignal::new(answer.map(Arc::new)) };
         let (is_busy, refusal) = (RwSignal::new(false), App::get().refusal);
         // This kind of effect first runs at once, so the worker is busy while the view is being built.
         let asking = RenderEffect::new(move |_| {

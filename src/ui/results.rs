@@ -66,10 +66,12 @@ impl Results {
         let (session, lens, candidate) =
             (StoredValue::new_local(session), RwSignal::<Lens>::default(), RwSignal::new(opened.best));
         let (has_shown_overview, wanted_passes) = (RwSignal::new(false), RwSignal::new(BTreeSet::new()));
-        let counted = Asked::new(session, lens, move || Some(Count { candidate: candidate.get() }));
-        let first_passes =
-            Asked::new(session, lens, move || Some(Measure { candidate: candidate.get(), needs: FIRST_PASSES.into() }));
-        let later_passes = Asked::new(session, lens, move || {
+        let counted =
+            Asked::new(session, lens, Some(opened.counted.clone()), move || Some(Count { candidate: candidate.get() }));
+        let first_passes = Asked::new(session, lens, None, move || {
+            Some(Measure { candidate: candidate.get(), needs: FIRST_PASSES.into() })
+        });
+        let later_passes = Asked::new(session, lens, None, move || {
             let is_due = first_passes.current().is_some() && (has_shown_overview.get() || !shows_overview(app));
             is_due.then(|| Measure { candidate: candidate.get(), needs: wanted_passes.get().into_iter().collect() })
         });
@@ -116,7 +118,7 @@ impl Results {
     }
 
     pub fn ask<Q: Query>(self, query: impl Fn() -> Option<Q> + Send + Sync + 'static) -> Asked<Q> {
-        Asked::new(self.session, self.lens, query)
+        Asked::new(self.session, self.lens, None, query)
     }
 
     /// Whether work that the Overview does not need may start.

@@ -58,6 +58,8 @@ pub struct Opened {
     pub sheet: Sheet,
     /// The most accurate candidate, which is shown first.
     pub best: usize,
+    /// What [`Count`] gives for it, so that the first paint need not wait for an answer.
+    pub counted: Evidence,
 }
 
 #[derive(Serialize, Deserialize)]

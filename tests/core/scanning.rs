@@ -12,7 +12,7 @@ use crate::support::{file, read_cut, rows_again, seeded};
 
 fn usual(text: &str) -> Option<f64> {
     let surrounded = format!("{0}{text}{0}", "7".repeat(40));
-    probability::usual(surrounded.as_bytes(), 40..40 + text.len(), b'.')
+    probability::Parser::new(b'.').usual(surrounded.as_bytes(), 40..40 + text.len())
 }
 
 /// Notes that look like the ends of rows, and labels that straddle the 16 bytes of the fast path.

@@ -9,7 +9,7 @@ use super::{
     Action, Plan, Scale,
     dictionary::Dictionary,
     fields::{Lines, Stop},
-    probability,
+    probability::Parser,
     record::{RowReader, row_id, score_at},
 };
 
@@ -136,9 +136,19 @@ impl Batch {
 
     /// Leaves out the rows from the first whose start passes the test.
     #[inline(never)]
-    pub fn end_before(&mut self, test: impl Fn(usize) -> bool) {
-        let (ends, width) = (self.ends.as_slice(), self.width);
-        self.rows = (0..self.rows).find(|row| test(ends[row * width].wrapping_add(1) as usize)).unwrap_or(self.rows);
+    pub fn end_before(&mut self, might_pass: impl Fn(usize) -> bool + Copy, passes: impl Fn(usize) -> bool) {
+        let mut row = self.first_row(0, might_pass);
+        while row < self.rows && !passes(self.start_of(row)) {
+            row = self.first_row(row + 1, might_pass);
+        }
+        self.rows = row;
+    }
+
+    /// The first row from this one on whose start passes the test, or else the number of rows.
+    #[inline(never)]
+    fn first_row(&self, first: usize, test: impl Fn(usize) -> bool) -> usize {
+        let rows = self.ends[first * self.width..self.rows * self.width].chunks_exact(self.width);
+        first + rows.take_while(|ends| !test(ends[0].wrapping_add(1) as usize)).count()
     }
 
     /// The first byte of a row, or of what follows the last.
@@ -224,10 +234,10 @@ impl Batch {
         codes: &mut [u16],
         first: usize,
     ) -> usize {
-        let (ends, width) = (self.ends.as_slice(), self.width);
-        for (row, code) in codes.iter_mut().enumerate().skip(first) {
-            let (_, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, row * width + column);
-            let Some(recent) = dictionary.recent(lines, start, end) else { return row };
+        let rows = self.ends[first * self.width + column..].windows(2).step_by(self.width);
+        for (row, (code, ends)) in codes[first..].iter_mut().zip(rows).enumerate() {
+            let (_, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, 0);
+            let Some(recent) = dictionary.recent(lines, start, end) else { return first + row };
             *code = recent;
         }
         codes.len()
@@ -235,24 +245,44 @@ impl Batch {
 
     #[inline(never)]
     fn store_scores<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
-        let (plan, lines, ends) = (reader.plan, reader.lines, self.ends.as_slice());
+        let (plan, lines) = (reader.plan, reader.lines);
         let columns: Vec<usize> = (0..self.width).filter(|&column| plan.actions[column] == Action::Score).collect();
-        if columns.is_empty() {
+        let first = reader.piece.scores.len();
+        reader.piece.scores.resize(first + self.rows * columns.len(), 0.0);
+        let (scores, parser) = (&mut reader.piece.scores[first..], Parser::new(plan.dialect.decimal_mark));
+        let is_usual = plan.scale == Scale::Probability;
+        if columns.is_empty() || is_usual && self.read_usual::<IS_BARE>(parser, lines.bytes, &columns, scores) {
             return Ok(());
         }
-        let (mark, first) = (plan.dialect.decimal_mark, reader.piece.scores.len());
-        let most = if plan.scale == Scale::Probability { 1.0 } else { -1.0 };
-        reader.piece.scores.resize(first + self.rows * columns.len(), 0.0);
-        for (row, scores) in reader.piece.scores[first..].chunks_exact_mut(columns.len()).enumerate() {
-            let ends = &ends[row * self.width..][..=self.width];
-            for (score, &column) in scores.iter_mut().zip(&columns) {
-                let (at, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, column);
-                *score = match probability::usual(lines.bytes, start..end, mark) {
-                    Some(value) if value <= most => value,
-                    _ => score_at(lines, plan, at, start..end)?,
-                };
+        for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
+            for (score, column) in scores.iter_mut().zip(&columns).filter(|(score, _)| !is_usual || score.is_nan()) {
+                let (at, start, end) = Self::cell::<IS_BARE>(&self.ends, lines.bytes, row * self.width + column);
+                *score = score_at(lines, plan, at, start..end)?;
             }
         }
         Ok(())
+    }
+
+    /// Fills in the probabilities of the usual shape, and NaN for other cells. Returns whether there were no others.
+    #[inline(never)]
+    fn read_usual<const IS_BARE: bool>(
+        &self,
+        parser: Parser,
+        bytes: &[u8],
+        columns: &[usize],
+        scores: &mut [f64],
+    ) -> bool {
+        let mut has_read_all = true;
+        for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
+            let ends = &self.ends[row * self.width..][..=self.width];
+            for (score, &column) in scores.iter_mut().zip(columns) {
+                let (_, start, end) = Self::cell::<IS_BARE>(ends, bytes, column);
+                match parser.usual(bytes, start..end) {
+                    Some(value) if value <= 1.0 => *score = value,
+                    _ => (*score, has_read_all) = (f64::NAN, false),
+                }
+            }
+        }
+        has_read_all
     }
 }

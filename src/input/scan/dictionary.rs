@@ -4,51 +4,56 @@ use std::borrow::Cow;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
+use wide::{bytemuck::cast, u8x16};
 
 use super::fields::Lines;
 
 const CACHE_BITS: u32 = 10;
 
-/// For each length, the bits of a 16-byte window that belong to a text so long.
-static MASKS: [[u64; 2]; 16] = {
-    let mut masks = [[0; 2]; 16];
+/// For each length, the bytes of a 16-byte window that belong to a text so long, and that length as a last byte.
+static MASKS: [[[u8; 16]; 2]; 16] = {
+    let mut masks = [[[0; 16]; 2]; 16];
     let mut length = 0;
     while length < 16 {
-        let mask = (1_u128 << (8 * length)) - 1;
-        masks[length] = [mask as u64, (mask >> 64) as u64];
+        masks[length] = [((1_u128 << (8 * length)) - 1).to_le_bytes(), ((length as u128) << 120).to_le_bytes()];
         length += 1;
     }
     masks
 };
 
-/// A text of up to 15 bytes, packed with its length into two words, and its place in the cache.
+/// A text of up to 15 bytes, packed with its length, and its place in the cache.
 #[inline(always)]
-fn short_key(lines: Lines, start: usize, end: usize) -> Option<([u64; 2], usize)> {
-    let length = end - start;
-    let (mask, words) = (MASKS.get(length)?, lines.window::<16>(start).as_chunks::<8>().0);
-    let key = [u64::from_le_bytes(words[0]) & mask[0], u64::from_le_bytes(words[1]) & mask[1] | (length as u64) << 56];
-    let slot = (key[0] ^ key[1].rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
+fn short_key(lines: Lines, start: usize, end: usize) -> Option<(u8x16, usize)> {
+    let [mask, length] = MASKS.get(end.wrapping_sub(start))?.map(u8x16::from_array);
+    let key = u8x16::from_array(*lines.window(start)) & mask | length;
+    let [low, high]: [u64; 2] = cast(key);
+    let slot = (low ^ high.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS);
     Some((key, slot as usize))
+}
+
+/// Short texts seen lately. It spares nearly every hash lookup.
+struct Cache {
+    keys: [u8x16; 1 << CACHE_BITS],
+    codes: [u16; 1 << CACHE_BITS],
 }
 
 pub struct Dictionary {
     values: IndexSet<Vec<u8>, FixedState>,
-    /// Short texts seen lately. It spares nearly every hash lookup.
-    cache: Box<[([u64; 2], u16); 1 << CACHE_BITS]>,
+    cache: Box<Cache>,
     capacity: usize,
 }
 
 impl Dictionary {
     pub fn new(capacity: usize) -> Self {
-        Self { values: IndexSet::default(), cache: Box::new([([u64::MAX; 2], 0); 1 << CACHE_BITS]), capacity }
+        let cache = Cache { keys: [u8x16::splat(u8::MAX); 1 << CACHE_BITS], codes: [0; 1 << CACHE_BITS] };
+        Self { values: IndexSet::default(), cache: Box::new(cache), capacity }
     }
 
     /// The code of a short cell that was seen lately.
     #[inline(always)]
     pub fn recent(&self, lines: Lines, start: usize, end: usize) -> Option<u16> {
         let (key, slot) = short_key(lines, start, end)?;
-        let (cached, code) = self.cache[slot];
-        ((cached[0] ^ key[0]) | (cached[1] ^ key[1]) == 0).then_some(code)
+        (self.cache.keys[slot] == key).then_some(self.cache.codes[slot])
     }
 
     /// `None` when the dictionary is full.
@@ -78,7 +83,7 @@ impl Dictionary {
         }
         let code = self.code(raw)?;
         if let Some((key, slot)) = short_key(lines, start, end) {
-            self.cache[slot] = (key, code);
+            (self.cache.keys[slot], self.cache.codes[slot]) = (key, code);
         }
         Some(code)
     }

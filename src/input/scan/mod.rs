@@ -17,6 +17,7 @@ pub mod number;
 mod piece;
 mod plan;
 pub mod probability;
+mod recode;
 mod record;
 mod table;
 
@@ -26,4 +27,5 @@ pub use fault::{Fault, Problem};
 pub use fields::{Record, Records, count_line_breaks};
 pub use piece::{Anchor, Coded, Extent, Piece, PieceReader};
 pub use plan::{Action, Dialect, Format, Plan, Scale};
+pub use recode::recode;
 pub use table::Table;

@@ -201,13 +201,14 @@ impl<'a> PieceReader<'a> {
             }
             if let Some(bytes) = pace.next_batch() {
                 let batch = &mut self.batch;
-                batch.find(lines, at, end.min(at + bytes), plan.actions.len());
-                batch.end_before(|start| start >= stop_at || filler_end(start).is_some());
+                // A row that ends by `stop_at` starts before it. The one across it is left to the row reader.
+                batch.find(lines, at, stop_at.min(at + bytes), plan.actions.len());
+                batch.end_before(|start| filler.might_match(lines.window(start)), |start| filler_end(start).is_some());
                 if batch.rows > 0 && batch.store(&mut reader).is_err() {
                     reader.discard();
                     batch.rows = 0;
                 }
-                pace.record(batch.start_of(batch.rows) - at, end - at);
+                pace.record(batch.start_of(batch.rows) - at, stop_at - at);
                 if batch.rows > 0 {
                     reader.piece.anchor(plan, batch.rows, |row| self.buffer_offset + batch.start_of(row) as u64);
                     reader.finish_rows(batch.rows);

@@ -1,132 +1,148 @@
 //! A fast path for the usual shape of a probability. It gives the same bits as the standard parser, or declines.
+//!
+//! The digits are read in groups of eight, each with a power of ten to be multiplied by. The leading products are made
+//! exactly, and the small rest is added twice: a little too low, and a little too high. Where both sums round to the
+//! same double, so does the true value. They differ about once in a million numbers.
 
 use std::ops::Range;
 
-use wide::{bytemuck::cast, i16x8, i32x4, u8x16, u16x8};
+use wide::{bytemuck::cast, f64x2, i16x8, i32x4, u8x16, u16x8};
 
-/// The largest power of ten that a double holds exactly.
-const MOST_PLACES: usize = 22;
-/// With one digit before the mark, this many after it make a whole number that a double holds exactly.
-const EXACT_DECIMALS: usize = 14;
-/// The bytes read, which end where the number does.
+/// The bytes read, from the start of the number.
 const WINDOW: usize = 32;
+/// Exponents have up to two digits.
+const EXPONENTS: usize = 100;
+/// The rest is a sum of positive terms with six roundings in it, so it is out by less than this share.
+const MARGIN: f64 = 8.0 * f64::EPSILON;
 
+/// What a 1 in each group is worth.
 #[derive(Clone, Copy)]
-struct Power {
-    of_ten: f64,
-    of_five: u64,
-    /// What a digit before this many decimals is worth. Past 17 it could overflow, so only a 0 may stand there.
-    unit: u64,
-    largest_unit: u64,
+struct Worth {
+    /// For the first two groups, cut to 26 bits so that a product with eight digits is exact.
+    leading: [f64; 2],
+    cut_off: [f64; 2],
+    last_groups: [f64; 2],
 }
 
-static POWERS: [Power; MOST_PLACES + 1] = {
-    let mut table = [Power { of_ten: 1.0, of_five: 1, unit: 1, largest_unit: 9 }; MOST_PLACES + 1];
-    let mut places = 1;
-    while places <= MOST_PLACES {
-        let Power { of_ten, of_five, unit, .. } = table[places - 1];
-        let (unit, largest_unit) = if places <= 17 { (unit * 10, 9) } else { (0, 0) };
-        table[places] = Power { of_ten: of_ten * 10.0, of_five: of_five * 5, unit, largest_unit };
-        places += 1;
+/// 10^-`places`, as its first 26 bits and a positive remainder that is never far smaller than the last of those.
+const fn split_power(places: usize) -> (f64, f64) {
+    let (mut bits, mut exponent, mut done) = (1_u128 << 127, -127_i64, 0);
+    while done < places {
+        bits /= 10;
+        (bits, exponent, done) = (bits << bits.leading_zeros(), exponent - bits.leading_zeros() as i64, done + 1);
+    }
+    let (leading, scale) = (((bits >> 102) - 1) << 102, f64::from_bits(((1023 + exponent) as u64) << 52));
+    (leading as f64 * scale, (bits - leading) as f64 * scale)
+}
+
+static WORTHS: [Worth; EXPONENTS] = {
+    let mut table = [Worth { leading: [0.0; 2], cut_off: [0.0; 2], last_groups: [0.0; 2] }; EXPONENTS];
+    let mut exponent = 0;
+    while exponent < EXPONENTS {
+        // The first group is `d.dddddd`.
+        let (first, second) = (split_power(exponent + 6), split_power(exponent + 14));
+        let (third, fourth) = (split_power(exponent + 22), split_power(exponent + 30));
+        table[exponent] = Worth {
+            leading: [first.0, second.0],
+            cut_off: [first.1, second.1],
+            last_groups: [third.0 + third.1, fourth.0 + fourth.1],
+        };
+        exponent += 1;
     }
     table
 };
 
-/// A window into this keeps any number of trailing bytes.
-static KEEP: [u8; 2 * WINDOW] = {
-    let mut mask = [0; 2 * WINDOW];
-    let mut index = WINDOW;
-    while index < 2 * WINDOW {
-        mask[index] = 0xff;
+/// For each length from 1, the bytes of the window that belong to a number so long.
+static KEEP: [[u8; WINDOW]; WINDOW] = {
+    let mut masks = [[0; WINDOW]; WINDOW];
+    let mut index = 0;
+    while index < WINDOW * WINDOW {
+        masks[index / WINDOW][index % WINDOW] = if index % WINDOW <= index / WINDOW { 0xff } else { 0 };
         index += 1;
     }
-    mask
+    masks
 };
 
-/// One half of the window as digit values, with zeros before its last `decimals` bytes.
-#[inline(always)]
-fn digit_values(window: &[u8; WINDOW], half: usize, decimals: usize) -> u8x16 {
-    let sixteen = |bytes: &[u8], at: usize| u8x16::from_array(bytes[at..at + 16].try_into().expect("16 bytes"));
-    (sixteen(window, 16 * half) ^ u8x16::splat(b'0')) & sixteen(&KEEP, 16 * half + decimals)
+/// How to read one half of the window.
+#[derive(Clone, Copy)]
+struct Half {
+    /// What a zero looks like in each place.
+    zeros: u8x16,
+    /// Adding this sets the top bit of a value that may not stand in its place.
+    headroom: u8x16,
+    pair_weights: i16x8,
 }
 
-#[inline(always)]
-fn are_digits(values: u8x16) -> bool {
-    values.saturating_add(u8x16::splat(127 - 9)).to_bitmask() == 0
+/// The vectors that reading needs. A browser would build each anew for every number if it knew them to be constants.
+#[derive(Clone, Copy)]
+pub struct Parser {
+    halves: [Half; 2],
+    digit_weights: u16x8,
+    four_weights: i16x8,
+    margins: f64x2,
 }
 
-/// The numbers that each four digit values spell.
-#[inline(always)]
-fn fours(values: u8x16) -> i32x4 {
-    let pairs: i16x8 = cast((cast::<_, u16x8>(values) * u16x8::splat(10 << 8 | 1)) >> 8);
-    pairs.dot(i16x8::from_array([100, 1, 100, 1, 100, 1, 100, 1]))
-}
-
-/// The number that four digits and the next four spell.
-#[inline(always)]
-fn eight(two_fours: u64) -> u64 {
-    two_fours.wrapping_mul(10_000 << 32 | 1) >> 32
-}
-
-/// The double nearest to `digits` / 10^`places`, which must be below 10.
-///
-/// Dividing doubles is less than one and a half units out in the last place. The remainder shows which way, and it is
-/// so small that arithmetic modulo 2^64 finds it exactly. No tie can arise, because 5^places is odd.
-#[inline(always)]
-fn nearest(digits: u64, places: usize) -> Option<f64> {
-    const IMPLICIT_BIT: u64 = 1 << 52;
-    let power = POWERS.get(places)?;
-    let estimate = (digits as i64 as f64 / power.of_ten).to_bits();
-    let fraction = estimate & (IMPLICIT_BIT - 1);
-    if fraction < 2 {
-        // The last place is smaller below a power of two, so here only an exact division will do.
-        return (digits <= 2 * IMPLICIT_BIT).then_some(f64::from_bits(estimate));
+impl Parser {
+    pub fn new(decimal_mark: u8) -> Self {
+        let half = |second_zero: u8, second_most: u8, first_weight: i16| {
+            let with_second = |second: u8, others: u8| std::array::from_fn(|at| if at == 1 { second } else { others });
+            Half {
+                zeros: u8x16::from_array(with_second(second_zero, b'0')),
+                headroom: u8x16::from_array(with_second(127 - second_most, 127 - 9)),
+                pair_weights: i16x8::from_array([first_weight, 1, 100, 1, 100, 1, 100, 1]),
+            }
+        };
+        std::hint::black_box(Self {
+            halves: [half(decimal_mark, 0, 10), half(b'0', 9, 100)],
+            digit_weights: u16x8::splat(10 << 8 | 1),
+            four_weights: i16x8::from_array([10_000, 1, 10_000, 1, 10_000, 1, 10_000, 1]),
+            margins: f64x2::from_array([1.0 - MARGIN, 1.0 + MARGIN]),
+        })
     }
-    let shift = 1075 - (estimate >> 52) - places as u64;
-    let scaled = if shift < 64 { digits << shift } else { 0 };
-    let remainder = scaled.wrapping_sub((fraction | IMPLICIT_BIT).wrapping_mul(power.of_five)) as i64;
-    let half = (power.of_five / 2) as i64;
-    Some(f64::from_bits(estimate + u64::from(remainder > half) - u64::from(remainder < -half)))
-}
 
-/// `d.ddd`, divided by 10^`exponent`.
-#[inline(always)]
-fn decimal(bytes: &[u8], cell: Range<usize>, decimal_mark: u8, exponent: usize) -> Option<f64> {
-    let decimals = (cell.end - cell.start).wrapping_sub(2);
-    let power = POWERS.get(decimals)?;
-    let window: &[u8; WINDOW] = bytes.get(..cell.end)?.last_chunk()?;
-    let start = [window[WINDOW - 2 - decimals], window[WINDOW - 1 - decimals]];
-    let unit = u64::from(u16::from_le_bytes(start) ^ u16::from_le_bytes([b'0', decimal_mark]));
-    let last = digit_values(window, 1, decimals);
-    let [middle, low]: [u64; 2] = cast(fours(last));
-    let digits = (unit & 15) * power.unit + eight(middle) * 100_000_000 + eight(low);
-    if unit > power.largest_unit {
-        return None;
+    /// The four groups of `d` or `d.ddd`.
+    #[inline(always)]
+    fn groups(&self, window: &[u8; WINDOW], length: usize) -> Option<i32x4> {
+        let (text, keep): ([u8x16; 2], [u8x16; 2]) = (cast(*window), cast(*KEEP.get(length.wrapping_sub(1))?));
+        let read = |index: usize| {
+            let half = &self.halves[index];
+            let digits = (text[index] ^ half.zeros) & keep[index];
+            let pairs: i16x8 = cast((cast::<_, u16x8>(digits) * self.digit_weights) >> 8);
+            (pairs.dot(half.pair_weights), digits.saturating_add(half.headroom))
+        };
+        let ((first, first_faults), (last, last_faults)) = (read(0), read(1));
+        let groups = i16x8::from_i32x8_saturate(cast([first, last])).dot(self.four_weights);
+        ((first_faults | last_faults).to_bitmask() == 0).then_some(groups)
     }
-    if decimals <= EXACT_DECIMALS {
-        return are_digits(last).then_some(digits as i64 as f64 / POWERS.get(decimals + exponent)?.of_ten);
-    }
-    let first = digit_values(window, 0, decimals);
-    let high = eight(cast::<_, [u64; 2]>(fours(first))[1]);
-    if !are_digits(first.max(last)) || high > 900 {
-        return None;
-    }
-    nearest(high * 10_u64.pow(16) + digits, decimals + exponent)
-}
 
-/// The cell at this place, correctly rounded, if it has the usual shape of a probability: `d`, `d.ddd` or `d.ddde-dd`.
-/// It declines a cell among the first few bytes.
-#[inline(always)]
-pub fn usual(bytes: &[u8], cell: Range<usize>, decimal_mark: u8) -> Option<f64> {
-    if let Some(value) = decimal(bytes, cell.clone(), decimal_mark, 0) {
-        return Some(value);
+    #[inline(always)]
+    fn nearest(&self, groups: i32x4, worth: &Worth) -> Option<f64> {
+        let lanes = |pair: f64x2| (pair.interleave_low(pair), pair.interleave_high(pair));
+        let last = cast::<_, f64x2>(groups);
+        let (first, last) =
+            (f64x2::from_i32x4_lower2(groups), f64x2::from_i32x4_lower2(cast(last.interleave_high(last))));
+        let (larger, smaller) = lanes(first * f64x2::from_array(worth.leading));
+        let sum = larger + smaller;
+        let rounded_off = larger - sum + smaller;
+        let rest = lanes(first * f64x2::from_array(worth.cut_off) + last * f64x2::from_array(worth.last_groups));
+        let [low, high] = (sum + (rounded_off + (rest.0 + rest.1) * self.margins)).to_array();
+        (low == high).then_some(low)
     }
-    let digit = |byte: u8| usize::from(byte - b'0');
-    let (length, exponent) = match *bytes.get(cell.clone())? {
-        [only @ b'0'..=b'9'] => return Some(digit(only) as f64),
-        [.., b'e' | b'E', b'-', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => (4, 10 * digit(tens) + digit(ones)),
-        [.., b'e' | b'E', b'-', ones @ b'0'..=b'9'] => (3, digit(ones)),
-        _ => return None,
-    };
-    decimal(bytes, cell.start..cell.end - length, decimal_mark, exponent)
+
+    /// The cell at this place, correctly rounded, if it has the usual shape: `d` or `d.ddd`, perhaps with `e-dd`.
+    /// It declines a cell among the last few bytes.
+    #[inline(always)]
+    pub fn usual(&self, bytes: &[u8], cell: Range<usize>) -> Option<f64> {
+        let (window, length) = (bytes.get(cell.start..)?.first_chunk()?, cell.end.wrapping_sub(cell.start));
+        if let Some(groups) = self.groups(window, length) {
+            return self.nearest(groups, &WORTHS[0]);
+        }
+        let digit = |byte: u8| usize::from(byte - b'0');
+        let (ending, exponent) = match *window.get(..length)? {
+            [.., b'e' | b'E', b'-', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => (4, 10 * digit(tens) + digit(ones)),
+            [.., b'e' | b'E', b'-', ones @ b'0'..=b'9'] => (3, digit(ones)),
+            _ => return None,
+        };
+        self.nearest(self.groups(window, length - ending)?, &WORTHS[exponent])
+    }
 }

@@ -8,7 +8,7 @@ use super::{
     Action, Coded, Piece, Plan, Problem, Scale,
     dictionary::Dictionary,
     fields::{Lines, Stop, count_line_breaks},
-    number,
+    number, recode,
 };
 use crate::{input::limits, metrics::softmax, predictions::NO_CLASS};
 
@@ -40,9 +40,10 @@ impl Coder {
     #[inline(never)]
     pub fn append(&mut self, later: Option<Coded>) {
         let later = later.filter(|_| !self.is_dropped);
-        let recoded = later.and_then(|later| {
+        let recoded = later.and_then(|mut later| {
             let own: Vec<u16> = later.values.iter().map(|value| self.dictionary.code(value)).collect::<Option<_>>()?;
-            self.codes.extend(later.codes.iter().map(|&code| own[usize::from(code)]));
+            recode(&mut later.codes, &own);
+            self.codes.extend_from_slice(&later.codes);
             Some(())
         });
         if recoded.is_none() {

@@ -4,7 +4,7 @@ use super::Context;
 use crate::{
     input::{Refusal, Remedy, label},
     metrics::{Confusion, OneVsAll},
-    predictions::{Predictions, Slice},
+    predictions::{Predictions, Rows, Slice},
     wording::{list, percent, quoted},
 };
 
@@ -44,10 +44,7 @@ pub fn run(context: &mut Context, predictions: &Predictions) -> Result<(), Refus
     let rows_each = (ROWS_LOOKED_AT / predictions.candidates.len()).max(200);
     for candidate in &predictions.candidates {
         let predicted = &predictions.predicted[candidate.column];
-        let step = candidate.rows.len().div_ceil(rows_each) | 1;
-        let spread =
-            candidate.rows.runs().flat_map(|run| (run.start.next_multiple_of(step)..run.end).step_by(step)).collect();
-        let confusion = predictions.confusion(candidate.column, &spread);
+        let confusion = predictions.confusion(candidate.column, &spread(&candidate.rows, rows_each));
         let is_identical = || candidate.rows.runs().all(|run| predictions.truth[run.clone()] == predicted[run]);
         let Some(finding) = suspicion(&confusion)
             .or_else(|| (confusion.total() >= 20.0 && is_identical()).then_some(IDENTICAL.to_owned()))
@@ -65,6 +62,13 @@ pub fn run(context: &mut Context, predictions: &Predictions) -> Result<(), Refus
         context.notice(scope + &finding);
     }
     Ok(())
+}
+
+/// About so many of the rows, from all over.
+#[inline(never)]
+fn spread(rows: &Rows, wanted: usize) -> Rows {
+    let step = rows.len().div_ceil(wanted) | 1;
+    rows.runs().flat_map(|run| (run.start.next_multiple_of(step)..run.end).step_by(step)).collect()
 }
 
 const IDENTICAL: &str = "The prediction equals the truth in every row. Check that it is not a copy of it.";

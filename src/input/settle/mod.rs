@@ -19,7 +19,7 @@ use super::{
     Alternative, Notice, Numbering, Options, Origin, Refusal, Role, Sheet,
     head::{Head, column_name},
     label, limits,
-    scan::{Coded, Plan, Table},
+    scan::{Coded, Plan, Table, recode},
     text,
     vocabulary::Meaning,
 };
@@ -53,7 +53,7 @@ impl TextColumn {
         let code = |value: &String| distinct.insert_full(label::canonical(value, decimal_mark)).0 as u16;
         let codes = self.values.iter().map(code).collect_vec();
         if distinct.len() < self.values.len() {
-            self.codes.iter_mut().for_each(|code| *code = codes[usize::from(*code)]);
+            recode(&mut self.codes, &codes);
         }
         Self { values: distinct.into_iter().collect(), ..self }
     }

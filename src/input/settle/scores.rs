@@ -8,7 +8,7 @@ use crate::{
         Refusal, Remedy, Role,
         label::{self, LabelFinder},
         limits,
-        scan::{Scale, Table},
+        scan::{Scale, Table, recode},
         vocabulary::words,
     },
     metrics::{ClassId, Classes, label_order},
@@ -48,7 +48,7 @@ pub fn attach(
     let classes = Classes::new(order.iter().map(|&name| names[name].clone()).collect());
     let mut label_columns = labelled.columns.into_iter().map(|(names, mut codes)| {
         let ids = names.iter().map(|&name| id_of.get(usize::from(name)).copied().unwrap_or(NO_CLASS)).collect_vec();
-        codes.iter_mut().for_each(|code| *code = ids[usize::from(*code)]);
+        recode(&mut codes, &ids);
         codes
     });
     let truth = label_columns.next().unwrap_or_default();

@@ -5,8 +5,8 @@ use std::{
     ops::Range,
 };
 
-use js_sys::{Array, ArrayBuffer, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
+use js_sys::{Array, ArrayBuffer, Object, Promise, Reflect, Uint8Array};
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
 
@@ -15,9 +15,19 @@ use crate::{
     worker::link::{report_progress, stopped},
 };
 
+/// Each read costs tens of microseconds, however little it brings.
+const READ_BYTES: u64 = 1 << 20;
 /// Small enough to stay in the processor's cache between being copied in and being used.
-const CHUNK_BYTES: u64 = 256 << 10;
+const CHUNK_BYTES: u32 = 128 << 10;
 const PART_BYTES: usize = 4 << 20;
+
+#[wasm_bindgen]
+extern "C" {
+    /// web-sys has no way to make a read wait for a number of bytes.
+    type StreamReader;
+    #[wasm_bindgen(method)]
+    fn read(this: &StreamReader, into: &Uint8Array, options: &Object) -> Promise;
+}
 
 pub fn unreadable(_: JsValue) -> Refusal {
     Refusal::new(
@@ -37,16 +47,19 @@ pub async fn stream(blob: &Blob, bytes: Range<u64>, mut take: impl FnMut(&Uint8A
     let mut left = bytes.end - bytes.start;
     let stream = slice(blob, bytes)?.stream();
     // Safari has only the usual reader, which ignores the buffer that it is offered.
-    let reader = ReadableStreamByobReader::new(&stream).unwrap_or_else(|_| stream.get_reader().unchecked_into());
-    let mut buffer = ArrayBuffer::new(left.min(CHUNK_BYTES) as u32);
+    let reader: StreamReader = ReadableStreamByobReader::new(&stream)
+        .map_or_else(|_| stream.get_reader().unchecked_into(), JsCast::unchecked_into);
+    let (mut buffer, options) = (ArrayBuffer::new(left.min(READ_BYTES) as u32), Object::new());
     while left > 0 {
-        let read = JsFuture::from(reader.read_with_array_buffer_view(&Uint8Array::new(&buffer))).await;
+        let least = left.min(buffer.byte_length().into()) as u32;
+        Reflect::set(&options, &"min".into(), &least.into()).map_err(unreadable)?;
+        let read = JsFuture::from(reader.read(&Uint8Array::new(&buffer), &options)).await;
         let read: ReadableStreamReadResult = read.map_err(unreadable)?.unchecked_into();
         if read.get_done() == Some(true) {
             return Err(unreadable(JsValue::NULL));
         }
         let chunk: Uint8Array = read.get_value().unchecked_into();
-        take(&chunk);
+        (0..chunk.length()).step_by(CHUNK_BYTES as usize).for_each(|at| take(&chunk.subarray(at, at + CHUNK_BYTES)));
         (left, buffer) = (left.saturating_sub(chunk.length().into()), chunk.buffer());
     }
     Ok(())

@@ -94,10 +94,11 @@ impl Owner {
         let outline = analysis.outline();
         let accuracy = analysis.series(Figure::named("accuracy"), Convention::default(), outline.basis(), false);
         let best = selection::best(&accuracy, &outline).unwrap_or(0);
+        let counted = analysis.pooled(best).clone();
         let files =
             reading.origins.into_iter().map(|(source, origin)| (BlobSource::without_readers(source.blob), origin));
         self.opened.replace(Some((analysis, Rc::new(Files(files.collect())))));
-        Ok(Opened { outline, notices: reading.notices, sheet: reading.sheet, best })
+        Ok(Opened { outline, notices: reading.notices, sheet: reading.sheet, best, counted })
     }
 
     fn with_analysis<T>(&self, lens: Lens, work: impl FnOnce(&mut Analysis, &Rc<Files>) -> T) -> T {
