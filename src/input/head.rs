@@ -92,11 +92,15 @@ impl Split {
             (if fits { names.min(2) } else { 2 * usize::from(names > 1) })
                 * usize::from(used > 1 && filled(record).count() > 1)
         };
-        (0..self.records.len().saturating_sub(1).clamp(1, MOST_TITLE_ROWS).min(self.records.len()))
-            .rev()
-            .map(|index| ((named(index), filled(&self.records[index]).count() * 2 > self.width), index))
-            .max_by_key(|&(merit, _)| merit)
-            .and_then(|((names, _), index)| (names > 0).then_some(index))
+        let mut best = ((0, true), None);
+        for index in 0..self.records.len().saturating_sub(1).clamp(1, MOST_TITLE_ROWS).min(self.records.len()) {
+            match (named(index), filled(&self.records[index]).count() * 2 > self.width) {
+                (2, true) => return Some(index),
+                merit if merit > best.0 => best = (merit, Some(index)),
+                _ => {}
+            }
+        }
+        best.1
     }
 
     /// The table's first row, whether or not it is a header.

@@ -31,6 +31,7 @@ impl Rows {
         self.runs().flatten()
     }
 
+    #[inline(never)]
     pub fn len(&self) -> usize {
         self.runs().map(|run| run.len()).sum()
     }

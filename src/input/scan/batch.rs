@@ -278,8 +278,8 @@ impl Batch {
             for (score, &column) in scores.iter_mut().zip(columns) {
                 let (_, start, end) = Self::cell::<IS_BARE>(ends, bytes, column);
                 match parser.usual(bytes, start..end) {
-                    Some(value) if value <= 1.0 => *score = value,
-                    _ => (*score, has_read_all) = (f64::NAN, false),
+                    Some(value) => *score = value,
+                    None => (*score, has_read_all) = (f64::NAN, false),
                 }
             }
         }

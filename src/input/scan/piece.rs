@@ -8,7 +8,7 @@ use super::{
     Fault, Plan, Problem,
     batch::{Batch, Pace},
     facts::RowFacts,
-    fields::{self, Lines, PADDING, Stop},
+    fields::{self, Lines, PADDING},
     record::{Coder, RowReader},
 };
 use crate::input::limits;
@@ -57,7 +57,8 @@ pub struct Piece {
 
 impl Piece {
     /// Anchors the next rows, which are on consecutive lines, wherever that is needed to find them again.
-    fn anchor(&mut self, plan: &Plan, rows: usize, offset_of: impl Fn(usize) -> u64) {
+    #[inline(never)]
+    fn anchor(&mut self, plan: &Plan, rows: usize, offset_of: &dyn Fn(usize) -> u64) {
         let spacing = 1 + BYTES_BETWEEN_ANCHORS / plan.typical_row_bytes.max(1);
         let continued = self.anchors.last().filter(|last| last.line + (self.rows - last.row) as u64 == self.lines);
         let first = continued.map_or(0, |last| (last.row + spacing).saturating_sub(self.rows));
@@ -210,7 +211,7 @@ impl<'a> PieceReader<'a> {
                 }
                 pace.record(batch.start_of(batch.rows) - at, stop_at - at);
                 if batch.rows > 0 {
-                    reader.piece.anchor(plan, batch.rows, |row| self.buffer_offset + batch.start_of(row) as u64);
+                    reader.piece.anchor(plan, batch.rows, &|row| self.buffer_offset + batch.start_of(row) as u64);
                     reader.finish_rows(batch.rows);
                     reader.piece.lines += batch.rows as u64;
                     at = batch.start_of(batch.rows);
@@ -219,22 +220,14 @@ impl<'a> PieceReader<'a> {
             }
             match reader.read(at) {
                 Ok(row_end) => {
-                    reader.piece.anchor(plan, 1, |_| self.buffer_offset + at as u64);
+                    reader.piece.anchor(plan, 1, &|_| self.buffer_offset + at as u64);
                     reader.finish_rows(1);
                     reader.piece.lines += std::mem::take(&mut reader.inner_breaks);
                     at = row_end;
                 }
                 Err((column, stop)) => {
                     reader.discard();
-                    let (line, expected, found) = (reader.piece.lines, plan.actions.len(), lines.filled_cells(at));
-                    reader.piece.fault = match stop {
-                        Stop::Incomplete => is_last.then_some(Fault { line, column, problem: Problem::UnclosedQuote }),
-                        // A cell too many shifts the rest, so it is the likelier cause of a bad number.
-                        Stop::Problem(Problem::NotANumber(_)) if found > expected => {
-                            Some(Fault { line, column: expected - 1, problem: Problem::CellCount { expected, found } })
-                        }
-                        Stop::Problem(problem) => Some(Fault { line, column, problem }),
-                    };
+                    reader.piece.fault = reader.fault(at, column, stop, is_last);
                     return at;
                 }
             }

@@ -80,6 +80,8 @@ pub struct Parser {
     digit_weights: u16x8,
     four_weights: i16x8,
     margins: f64x2,
+    without_exponent: Worth,
+    most: f64,
 }
 
 impl Parser {
@@ -97,6 +99,8 @@ impl Parser {
             digit_weights: u16x8::splat(10 << 8 | 1),
             four_weights: i16x8::from_array([10_000, 1, 10_000, 1, 10_000, 1, 10_000, 1]),
             margins: f64x2::from_array([1.0 - MARGIN, 1.0 + MARGIN]),
+            without_exponent: WORTHS[0],
+            most: 1.0,
         })
     }
 
@@ -126,16 +130,16 @@ impl Parser {
         let rounded_off = larger - sum + smaller;
         let rest = lanes(first * f64x2::from_array(worth.cut_off) + last * f64x2::from_array(worth.last_groups));
         let [low, high] = (sum + (rounded_off + (rest.0 + rest.1) * self.margins)).to_array();
-        (low == high).then_some(low)
+        (high <= low && high <= self.most).then_some(high)
     }
 
-    /// The cell at this place, correctly rounded, if it has the usual shape: `d` or `d.ddd`, perhaps with `e-dd`.
-    /// It declines a cell among the last few bytes.
+    /// The cell at this place, correctly rounded, if it is a probability of the usual shape: `d` or `d.ddd`, perhaps
+    /// with `e-dd`. It declines a cell among the last few bytes.
     #[inline(always)]
     pub fn usual(&self, bytes: &[u8], cell: Range<usize>) -> Option<f64> {
         let (window, length) = (bytes.get(cell.start..)?.first_chunk()?, cell.end.wrapping_sub(cell.start));
         if let Some(groups) = self.groups(window, length) {
-            return self.nearest(groups, &WORTHS[0]);
+            return self.nearest(groups, &self.without_exponent);
         }
         let digit = |byte: u8| usize::from(byte - b'0');
         let (ending, exponent) = match *window.get(..length)? {

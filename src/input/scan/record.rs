@@ -5,7 +5,7 @@ use std::{borrow::Cow, hash::BuildHasher, ops::Range};
 use foldhash::fast::FixedState;
 
 use super::{
-    Action, Coded, Piece, Plan, Problem, Scale,
+    Action, Coded, Fault, Piece, Plan, Problem, Scale,
     dictionary::Dictionary,
     fields::{Lines, Stop, count_line_breaks},
     number, recode,
@@ -93,7 +93,22 @@ impl RowReader<'_> {
         self.extra_cells(at).map_err(|stop| (plan.actions.len() - 1, stop))
     }
 
+    /// What is wrong with the row at `at`, which stopped in this column, unless more of the file may mend it.
+    #[cold]
+    pub fn fault(&self, at: usize, column: usize, stop: Stop, is_last: bool) -> Option<Fault> {
+        let (line, expected, found) = (self.piece.lines, self.plan.actions.len(), self.lines.filled_cells(at));
+        match stop {
+            Stop::Incomplete => is_last.then_some(Fault { line, column, problem: Problem::UnclosedQuote }),
+            // A cell too many shifts the rest, so it is the likelier cause of a bad number.
+            Stop::Problem(Problem::NotANumber(_)) if found > expected => {
+                Some(Fault { line, column: expected - 1, problem: Problem::CellCount { expected, found } })
+            }
+            Stop::Problem(problem) => Some(Fault { line, column, problem }),
+        }
+    }
+
     /// Takes back what a row that stopped had stored.
+    #[inline(never)]
     pub fn discard(&mut self) {
         let rows = self.piece.rows;
         self.coders.iter_mut().for_each(|coder| coder.codes.truncate(rows));

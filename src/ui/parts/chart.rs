@@ -11,7 +11,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, ResizeObse
 use super::export::Export;
 use crate::{
     charts::{Point, Raster, Scene, Target, Theme, UNITS_PER_CSS_PX, paint},
-    ui::App,
+    ui::{App, browser},
 };
 
 const MOST_SPOTS_SPOKEN: usize = 60;
@@ -76,7 +76,8 @@ impl Surface {
         let watch = StoredValue::new_local(None::<(ResizeObserver, Closure<dyn Fn()>)>);
         Effect::new(move |_| {
             let frame = surface.frame.get()?;
-            measure();
+            // Measuring lays the page out, which would make one long task of that and building it.
+            request_animation_frame(measure);
             let on_resize = Closure::<dyn Fn()>::new(move || request_animation_frame(measure));
             let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
             observer.observe(&frame);
@@ -114,6 +115,16 @@ impl Surface {
         };
         view! { <div aria-live="polite">{shown}</div> }
     }
+}
+
+/// A chart in words, for screen readers. Laying so much text out is slow, so the picture goes first.
+pub fn spoken(words: impl Fn() -> Option<String> + 'static) -> impl IntoView {
+    let shown = RwSignal::new(None);
+    Effect::new(move |_| {
+        let words = words();
+        browser::after_paint(move || _ = shown.try_set(words));
+    });
+    view! { <p class="spoken">{shown}</p> }
 }
 
 impl Default for Surface {
@@ -197,7 +208,7 @@ fn chart(
                 {move || spot().map(|spot| view! { <div class="spot" style:left=format!("{}px", spot.at.0) style:top=format!("{}px", spot.at.1)></div> })}
                 {surface.tooltip(Signal::derive(move || spot().map(|spot| (spot.at, spot.text))))}
             </div>
-            <p class="spoken">{in_words}</p>
+            {spoken(in_words)}
             <Export title scene=for_export />
         </figure>
     }

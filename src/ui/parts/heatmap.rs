@@ -5,7 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 use leptos::{ev, prelude::*};
 
-use super::{chart::Surface, export::Export};
+use super::{
+    chart::{Surface, spoken},
+    export::Export,
+};
 use crate::{
     charts::{
         Point, Theme,
@@ -167,7 +170,7 @@ pub fn HeatmapChart(
                 {marker}
                 {surface.tooltip(tip)}
             </div>
-            <p class="spoken">{in_words}</p>
+            {spoken(in_words)}
             <Show when=move || { classes.get() > FEW_CLASSES }>
                 <div class="controls zoom">
                     <button on:click=move |_| zoom(0.5, (0.5, 0.5))>"Zoom in"</button>

@@ -25,7 +25,7 @@ fn tuning_grid() -> String {
     let row = |row: u32| {
         let score = (f64::from(row) * 0.618).fract().powi(3) / 2.0;
         let (small, rest) = ((score / 9.0) as f32, 1.0 - score - score / 9.0);
-        format!("c{},c{},{score},{small:e},{rest},{},", row % 3, row % 7 % 3, row / 250)
+        format!("c{},c{},{score},{small:e},{rest},{},", row % 3, row % 7 % 3, row / 50)
     };
     let rows = (0..1250).map(row).collect_vec();
     let grid = (0..40).map(|k| format!("{k}\n")).flat_map(|k| [rows.join(&k), k]);
