@@ -9,12 +9,10 @@ use crate::worker::link::{Link, Program, scope};
 
 /// Past this, more readers only wait for the one process that reads the disk.
 const MOST_THREADS: usize = 8;
-/// Jobs that each thread has under way, so that it works on one while the next is fetched.
-const LANES_A_THREAD: usize = 2;
 
 /// A reader that does one job at a time.
 pub struct Lane {
-    pub reader: Rc<Link>,
+    pub reader: Link,
     /// The arrays of its last answer. Using them again spares the cost of fresh memory.
     pub spare_arrays: RefCell<Vec<JsValue>>,
 }
@@ -27,17 +25,12 @@ impl Lanes {
     pub fn start() -> Self {
         let program = Program::own();
         let threads = (scope().navigator().hardware_concurrency() as usize).min(MOST_THREADS);
-        Self::of((1..threads).filter_map(|_| Link::start(&program).ok()).map(Rc::new).collect())
+        let lane = |reader| Some(Lane { reader, spare_arrays: RefCell::default() });
+        Self([None].into_iter().chain((1..threads).filter_map(|_| Link::start(&program).ok()).map(lane)).collect())
     }
 
     pub fn without_readers() -> Self {
-        Self::of(Vec::new())
-    }
-
-    fn of(readers: Vec<Rc<Link>>) -> Self {
-        let threads = [None].into_iter().chain(readers.into_iter().map(Some));
-        let lane = |reader: Option<Rc<Link>>| Some(Lane { reader: reader?, spare_arrays: RefCell::default() });
-        Self(std::iter::repeat_n(threads, LANES_A_THREAD).flatten().map(lane).collect())
+        Self(vec![None])
     }
 
     pub fn count(&self) -> usize {
@@ -62,6 +55,6 @@ impl Lanes {
                 result
             }
         };
-        futures::stream::iter(jobs).map(do_one).buffered(2 * self.count())
+        futures::stream::iter(jobs).map(do_one).buffered(4 * self.count())
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 /// A tight loop counts as hot only after some hundred thousand turns.
 const ROUNDS: usize = 3;
 /// Memory costs half a millisecond a megabyte the first time that it is written.
-const TOUCHED_BYTES: usize = 56 << 20;
+const TOUCHED_BYTES: usize = 72 << 20;
 
 fn labels() -> String {
     ["truth,prediction\n", &"a,a\nb,a\nc,c\na,b\nb,b\n".repeat(30_000)].concat()
@@ -39,10 +39,11 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
         let loaded = load(&[(String::new(), BlobSource { blob, lanes: lanes.clone() })], &Options::default()).await;
         let (Ok(reading), false) = (loaded, has_come.get()) else { return };
         let mut analysis = Analysis::new(reading.predictions);
-        analysis.measure_closely(0, &[Need::LogLoss, Need::Ranking]);
+        for candidate in 0..analysis.predictions().candidates.len() {
+            analysis.measure_closely(candidate, &[Need::LogLoss, Need::Ranking]);
+        }
         for figure in ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
             analysis.series(figure, Convention::default(), Basis::Resampled, false);
-            analysis.series(figure, Convention::default(), Basis::Pooled, false);
         }
     }
     std::hint::black_box(vec![1_u8; TOUCHED_BYTES]);
