@@ -32,6 +32,7 @@ impl Parcel {
         Self::new(&made.map(|(_, value)| value), attachments)
     }
 
+    #[cfg(feature = "page")]
     pub fn into_blob<T: DeserializeOwned>(mut self) -> Result<(Blob, T), Refusal> {
         let value = self.value::<Result<T, Refusal>>()?;
         Ok((self.attachments.pop().ok_or_else(stopped)?.unchecked_into(), value))

@@ -31,7 +31,7 @@ pub enum Request {
         names: Vec<String>,
         options: Options,
     },
-    /// For a reader. Attached: the blob, as is the answer.
+    /// For a reader. Attached: the blob. The answer's parts are attached too.
     Unpack(Container),
     /// For a reader. Attached: the blob, then arrays to use for the answer.
     Scan {

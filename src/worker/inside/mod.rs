@@ -1,6 +1,8 @@
 //! The workers' side.
 
 mod blobs;
+mod contents;
+mod io;
 mod lanes;
 pub mod owner;
 mod rows;

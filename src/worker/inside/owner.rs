@@ -10,7 +10,7 @@ use itertools::Itertools;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::Blob;
 
-use super::{blobs, lanes::Lanes, rows::Files, source::BlobSource, warm_up};
+use super::{contents::Contents, io, lanes::Lanes, rows::Files, source::BlobSource, warm_up};
 use crate::{
     analysis::{Analysis, Lens, selection},
     input::{Options, Refusal, load},
@@ -46,7 +46,7 @@ impl Owner {
     /// Each kind of request has a future of its own, so that the few that are polled often stay small.
     fn answer(self: Rc<Self>, request: Parcel) -> LocalBoxFuture<'static, Parcel> {
         let (request, attachments) = (request.value(), request.attachments);
-        let blob = |attachments: &[JsValue]| attachments[0].clone().unchecked_into();
+        let contents = |attachments: &[JsValue]| Contents::of([attachments[0].clone()]);
         match request {
             Request::Prepare { warms_up } => Box::pin(async move {
                 let lanes = self.lanes();
@@ -59,10 +59,14 @@ impl Owner {
                 Box::pin(async move { Parcel::new(&self.open(names, &options, &attachments).await, Vec::new()) })
             }
             Request::Unpack(container) => Box::pin(async move {
-                Parcel::of_blob(blobs::unpack_part(&blob(&attachments), container).await.map(|blob| (blob, ())))
+                let unpacked = io::unpack_part(&contents(&attachments), container).await;
+                let parts = unpacked.iter().flat_map(Contents::to_js).collect();
+                Parcel::new(&unpacked.map(drop), parts)
             }),
             Request::Scan { plan, extent } => Box::pin(async move {
-                BlobSource::without_readers(blob(&attachments)).scan_for_owner(&plan, &extent, &attachments[1..]).await
+                BlobSource::without_readers(contents(&attachments))
+                    .scan_for_owner(&plan, &extent, &attachments[1..])
+                    .await
             }),
             Request::Ask { lens, query } => Box::pin(async move { self.ask(lens, query).await }),
             Request::Download { lens, what } => {
@@ -71,7 +75,7 @@ impl Owner {
             #[cfg(feature = "tables")]
             Request::Run(experiment) => Box::pin(async move {
                 let outcome = experiment.run(crate::worker::link::report_progress).map_err(Refusal::new);
-                Parcel::of_blob(outcome.map(|outcome| (blobs::of_bytes(&outcome.csv), outcome.notices)))
+                Parcel::of_blob(outcome.map(|outcome| (super::blobs::of_bytes(&outcome.csv), outcome.notices)))
             }),
             #[cfg(not(feature = "tables"))]
             Request::Run(_) => unreachable!("the page sends experiments to the full worker"),
@@ -84,7 +88,7 @@ impl Owner {
 
     async fn open(&self, names: Vec<String>, options: &Options, blobs: &[JsValue]) -> Result<Opened, Refusal> {
         self.has_file.set(true);
-        let sources = blobs.iter().map(|blob| BlobSource { blob: blob.clone().unchecked_into(), lanes: self.lanes() });
+        let sources = blobs.iter().map(|blob| BlobSource::new(blob.clone(), self.lanes()));
         let reading = load(&names.into_iter().zip(sources).collect_vec(), options).await?;
         let lanes = self.lanes.take();
         let end_readers = Closure::once_into_js(move || drop(lanes));
@@ -96,7 +100,7 @@ impl Owner {
         let best = selection::best(&accuracy, &outline).unwrap_or(0);
         let counted = analysis.pooled(best).clone();
         let files =
-            reading.origins.into_iter().map(|(source, origin)| (BlobSource::without_readers(source.blob), origin));
+            reading.origins.into_iter().map(|(source, origin)| (BlobSource::without_readers(source.contents), origin));
         self.opened.replace(Some((analysis, Rc::new(Files(files.collect())))));
         Ok(Opened { outline, notices: reading.notices, sheet: reading.sheet, best, counted })
     }
@@ -167,9 +171,9 @@ impl Owner {
             Download::Report { convention, simplicity, notices } => {
                 let report =
                     self.with_analysis(lens, |analysis, _| analysis.report(convention, &notices, Some(&simplicity)));
-                let mut writer = blobs::Writer::default();
+                let mut writer = io::Writer::default();
                 serde_json::to_writer_pretty(&mut writer, &report).map_err(|error| Refusal::new(error.to_string()))?;
-                Ok(writer.finish())
+                Ok(writer.finish().to_blob())
             }
             Download::Rows(query) => {
                 let (rows, files) = self.with_analysis(lens, |analysis, files| {

@@ -2,7 +2,7 @@
 
 use web_sys::Blob;
 
-use super::{blobs, source::BlobSource};
+use super::{io, source::BlobSource};
 use crate::{
     export,
     input::{Origin, Refusal},
@@ -46,7 +46,7 @@ impl Files {
 
     pub async fn to_csv(&self, rows: &[u32]) -> Result<Blob, Refusal> {
         let origin = self.origin_of(rows);
-        let mut writer = blobs::Writer::default();
+        let mut writer = io::Writer::default();
         writer.push(export::BYTE_ORDER_MARK);
         let mut pending =
             vec![[origin.numbering.noun().to_owned()].into_iter().chain(origin.headers.clone()).collect()];
@@ -58,6 +58,6 @@ impl Files {
         };
         self.for_each(rows, write).await?;
         writer.push(&export::csv_rows(pending));
-        Ok(writer.finish())
+        Ok(writer.finish().to_blob())
     }
 }

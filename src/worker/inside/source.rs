@@ -1,14 +1,14 @@
-//! A blob as a source of pieces, which the owner and its readers scan between them.
+//! A file as a source of pieces, which the owner and its readers scan between them.
 
 use std::{ops::Range, rc::Rc};
 
 use futures::{Stream, StreamExt, TryStreamExt};
-use js_sys::{Array, ArrayBuffer, Float64Array, Uint8Array, Uint16Array};
+use js_sys::{ArrayBuffer, Float64Array, Uint8Array, Uint16Array};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::Blob;
 
 use super::{
-    blobs,
+    contents::Contents,
+    io,
     lanes::{Lane, Lanes},
 };
 use crate::{
@@ -26,17 +26,21 @@ use crate::{
 
 #[derive(Clone)]
 pub struct BlobSource {
-    pub blob: Blob,
+    pub contents: Contents,
     pub lanes: Rc<Lanes>,
 }
 
 impl BlobSource {
-    pub fn without_readers(blob: Blob) -> Self {
-        Self { blob, lanes: Rc::new(Lanes::without_readers()) }
+    pub fn new(blob: JsValue, lanes: Rc<Lanes>) -> Self {
+        Self { contents: Contents::of([blob]), lanes }
     }
 
-    fn with_blob(&self, blob: Blob) -> Self {
-        Self { blob, lanes: self.lanes.clone() }
+    pub fn without_readers(contents: Contents) -> Self {
+        Self { contents, lanes: Rc::new(Lanes::without_readers()) }
+    }
+
+    fn with(&self, contents: Contents) -> Self {
+        Self { contents, lanes: self.lanes.clone() }
     }
 
     /// A reader's answer. The long columns go as arrays, which move between threads without being encoded.
@@ -75,7 +79,7 @@ impl BlobSource {
 
     async fn scan_in(&self, lane: &Lane, plan: &Plan, extent: &Extent) -> Result<Piece, Refusal> {
         let request = Request::Scan { plan: plan.clone(), extent: extent.clone() };
-        let attachments = [(&self.blob).into()].into_iter().chain(lane.spare_arrays.take()).collect();
+        let attachments = [self.contents.to_blob().into()].into_iter().chain(lane.spare_arrays.take()).collect();
         let reply = lane.reader.call(Parcel::new(&request, attachments)).await?;
         let mut piece = reply.value::<Result<Piece, Refusal>>()?;
         let mut arrays = reply.attachments.iter();
@@ -92,25 +96,27 @@ impl BlobSource {
 
 impl Source for BlobSource {
     fn size(&self) -> u64 {
-        self.blob.size() as u64
+        self.contents.size()
     }
 
     async fn read(&self, bytes: Range<u64>) -> Result<Vec<u8>, Refusal> {
-        blobs::read(&self.blob, bytes).await
+        self.contents.read(bytes).await
     }
 
     async fn feed(&self, bytes: Range<u64>, reader: &mut PieceReader<'_>) -> Result<(), Refusal> {
-        blobs::stream(&self.blob, bytes, |chunk| reader.feed_with(chunk.length() as usize, |room| chunk.copy_to(room)))
-            .await
+        self.contents.stream(bytes, |chunk| reader.feed_with(chunk.length() as usize, |room| chunk.copy_to(room))).await
     }
 
     fn with_bytes(&self, bytes: Vec<u8>) -> Self {
-        self.with_blob(blobs::of_bytes(&bytes))
+        self.with(Contents::of([Uint8Array::from(&bytes[..]).into()]))
     }
 
     fn with_stretches(&self, stretches: &[(&Self, Range<u64>)]) -> Result<Self, Refusal> {
-        let slices = stretches.iter().map(|(source, bytes)| blobs::slice(&source.blob, bytes.clone()));
-        Ok(self.with_blob(blobs::join(&slices.collect::<Result<Array, _>>()?)))
+        let mut joined = Contents::default();
+        for part in stretches.iter().flat_map(|(source, bytes)| source.contents.slice(bytes.clone())) {
+            joined.push(part?);
+        }
+        Ok(self.with(joined))
     }
 
     /// Each piece costs a few milliseconds to open, so they start large, and shrink so that all finish together.
@@ -120,23 +126,25 @@ impl Source for BlobSource {
 
     async fn unpack(&self, container: Container, parts: &[Self]) -> Result<Vec<Self>, Refusal> {
         if let [whole] = parts {
-            return Ok(vec![self.with_blob(blobs::unpack(&whole.blob, container)?)]);
+            return Ok(vec![self.with(io::unpack(&whole.contents, container)?)]);
         }
         let unpacked = self.lanes.share(parts, move |lane, part| async move {
-            let Some(Lane { reader, .. }) = lane else { return blobs::unpack_part(&part.blob, container).await };
-            let reply = reader.call(Parcel::new(&Request::Unpack(container), vec![(&part.blob).into()])).await?;
-            reply.into_blob().map(|(blob, ())| blob)
+            let Some(Lane { reader, .. }) = lane else { return io::unpack_part(&part.contents, container).await };
+            let request = Parcel::new(&Request::Unpack(container), vec![part.contents.to_blob().into()]);
+            let reply = reader.call(request).await?;
+            reply.value::<Result<(), Refusal>>().map(|()| Contents::of(reply.attachments))
         });
-        let unpacked = unpacked.enumerate().map(|(done, blob)| {
+        let unpacked = unpacked.enumerate().map(|(done, contents)| {
             report_progress(done as f64 / parts.len() as f64);
-            blob.map(|blob| self.with_blob(blob))
+            contents.map(|contents| self.with(contents))
         });
         unpacked.try_collect().await
     }
 
     fn scan<'a>(&'a self, plan: &'a Plan, extents: &'a [Extent]) -> impl Stream<Item = Result<Piece, Refusal>> {
         self.lanes.share(extents, move |lane, extent| async move {
-            let by_reader = async { self.scan_in(lane?, plan, extent).await.ok() };
+            let by_reader =
+                async { self.scan_in(lane.filter(|_| self.contents.is_shareable())?, plan, extent).await.ok() };
             // A reader that could not start, or has died, only makes the reading slower.
             let piece = match by_reader.await {
                 Some(piece) => Ok(piece),

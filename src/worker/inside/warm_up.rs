@@ -36,7 +36,7 @@ fn tuning_grid() -> String {
 pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
     let files = [labels(), tuning_grid()].map(|text| blobs::of_bytes(text.as_bytes()));
     for blob in std::iter::repeat_n(files, ROUNDS).flatten() {
-        let loaded = load(&[(String::new(), BlobSource { blob, lanes: lanes.clone() })], &Options::default()).await;
+        let loaded = load(&[(String::new(), BlobSource::new(blob.into(), lanes.clone()))], &Options::default()).await;
         let (Ok(reading), false) = (loaded, has_come.get()) else { return };
         let mut analysis = Analysis::new(reading.predictions);
         for candidate in 0..analysis.predictions().candidates.len() {

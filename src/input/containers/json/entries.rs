@@ -66,7 +66,13 @@ pub fn is_list_of(mark: char, value: &RawValue) -> bool {
 
 /// A list's first item, without a look at the rest.
 pub fn first_item(list: &RawValue) -> Option<&RawValue> {
-    serde_json::Deserializer::from_str(list.get().strip_prefix('[')?).into_iter().next()?.ok()
+    Some(leading(list.get().strip_prefix('[')?)?.0)
+}
+
+/// The value at the start of the text, and what follows it.
+pub fn leading<'a, T: Deserialize<'a>>(json: &'a str) -> Option<(T, &'a str)> {
+    let mut values = serde_json::Deserializer::from_str(json).into_iter();
+    Some((values.next()?.ok()?, &json[values.byte_offset()..]))
 }
 
 pub fn cell(value: &RawValue) -> Cow<'_, str> {

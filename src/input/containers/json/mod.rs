@@ -1,6 +1,7 @@
 //! JSON as CSV: JSON Lines, an array of records, and the other shapes that pandas and people's scripts write.
 
 mod entries;
+mod layout;
 mod rows;
 mod shapes;
 
@@ -12,7 +13,8 @@ use std::{
 use serde_json::{Deserializer, value::RawValue};
 
 use self::{
-    entries::Entries,
+    entries::{Entries, leading},
+    layout::Layout,
     rows::Rows,
     shapes::{Unfolding, holds_many},
 };
@@ -103,17 +105,33 @@ pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
     })
 }
 
+fn push_records(json: &str, rows: &mut Rows) -> Result<(), AnyError> {
+    const SPACES: [char; 4] = [' ', '\t', '\n', '\r'];
+    let json = json.trim_matches(SPACES);
+    let listed = json.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let (mut rest, mut layout, mut cells) = (listed.unwrap_or(json).trim_matches(SPACES), None::<Layout>, Vec::new());
+    let mut is_first = true;
+    while !rest.is_empty() {
+        if !is_first && listed.is_some() {
+            rest = rest.strip_prefix(',').ok_or("a comma is missing")?.trim_start_matches(SPACES);
+        }
+        if let Some(after) = layout.as_ref().and_then(|layout| layout.read(rest, &mut cells)) {
+            rows.push_cells(&cells)?;
+            rest = after.trim_start_matches(SPACES);
+            continue;
+        }
+        let (Entries(record), after) = leading(rest).ok_or("it is not a record")?;
+        if std::mem::take(&mut is_first) && holds_many(&record) {
+            return Err("it holds tables".into());
+        }
+        layout = rows.is_headed_by(&record).then(|| Layout::of(&rest[..rest.len() - after.len()], &record)).flatten();
+        rows.push(&[], record)?;
+        rest = after.trim_start_matches(SPACES);
+    }
+    Ok(())
+}
+
 /// Takes only plain records. Any other shape is refused, so that the file is then read whole.
 pub fn part_to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
-    let push_part = |json: &str, rows: &mut Rows| {
-        let push = |(place, record): (usize, serde_json::Result<Entries>)| match record?.0 {
-            record if place == 0 && holds_many(&record) => Err("it holds tables".into()),
-            record => rows.push(&[], record),
-        };
-        if json.starts_with('[') {
-            return serde_json::from_str::<Vec<Entries>>(json)?.into_iter().map(Ok).enumerate().try_for_each(push);
-        }
-        Deserializer::from_str(json).into_iter().enumerate().try_for_each(push)
-    };
-    convert(json, |bytes| write_rows(str::from_utf8(bytes)?, push_part, text))
+    convert(json, |bytes| write_rows(str::from_utf8(bytes)?, push_records, text))
 }

@@ -19,6 +19,8 @@ use crate::input::{
 pub struct Rows {
     headers: IndexSet<String, FixedState>,
     writer: csv::Writer<Vec<u8>>,
+    /// The writer is quickest with a row in this form.
+    record: csv::ByteRecord,
     /// Whether a column first appeared after some rows had been written without it.
     pub is_ragged: bool,
     count: usize,
@@ -63,7 +65,7 @@ fn with_named_scores<'a>(record: &[Entry<'a>]) -> Option<Vec<Entry<'a>>> {
 impl Rows {
     pub fn with_room(bytes: usize) -> Self {
         let writer = csv_writer(Vec::with_capacity(bytes));
-        Self { headers: IndexSet::default(), writer, is_ragged: false, count: 0 }
+        Self { headers: IndexSet::default(), writer, record: csv::ByteRecord::new(), is_ragged: false, count: 0 }
     }
 
     /// No rows, under the headers found so far.
@@ -103,8 +105,19 @@ impl Rows {
             record.splice(..0, shared.iter().cloned());
         }
         self.place("", record, &mut row)?;
+        self.push_cells(&row)
+    }
+
+    /// Whether the record's keys are the headers so far, in their order.
+    pub fn is_headed_by(&self, record: &[Entry]) -> bool {
+        self.headers.iter().eq(record.iter().map(|(key, _)| key))
+    }
+
+    pub fn push_cells(&mut self, cells: &[Cow<str>]) -> Result<(), AnyError> {
         self.count += 1;
-        Ok(self.writer.write_record(row.iter().map(|cell| cell.as_bytes()))?)
+        self.record.clear();
+        cells.iter().for_each(|cell| self.record.push_field(cell.as_bytes()));
+        Ok(self.writer.write_byte_record(&self.record)?)
     }
 
     pub fn write_to(self, mut text: impl Write) -> Result<(), AnyError> {
