@@ -110,6 +110,21 @@ fn a_file_read_by_several_workers_loses_no_row() {
 }
 
 #[test]
+fn a_file_unpacked_by_several_workers_loses_no_row() {
+    let page = Page::new();
+    let records = "{\"truth\": \"a\", \"pred\": \"a\"}\n{\"truth\": \"b\", \"pred\": \"c\"}\n";
+    let gzipped = "[await new Response(new Blob([given.repeat(300000)]).stream().pipeThrough(new CompressionStream('gzip'))).blob()]";
+    for (name, parts) in [("long.jsonl", "[given.repeat(300000)]"), ("long.jsonl.gz", gzipped)] {
+        page.drop_parts(name, parts, json!(records));
+        page.see(".file-bar", &format!("{name} 600,000 rows · 3 classes"));
+        assert_eq!(page.report()["candidates"][0]["pooled"]["accuracy"], 0.5);
+        page.click("Rows");
+        page.click("Last rows");
+        page.see(".rows tbody tr:last-child", "600,000 ✗ b c");
+    }
+}
+
+#[test]
 fn change_columns_without_dropping_the_file_again() {
     let page = Page::new();
     page.drop_file("unnamed.csv", "left,right\na,a\nb,a\nb,b\nb,a\n");

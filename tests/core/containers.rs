@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use classlens::input::{Memory, Options, Reading};
+use classlens::input::{Memory, Options, Reading, containers::Container};
 use itertools::Itertools;
 use parquet::{
     basic::Compression,
@@ -253,4 +253,55 @@ fn a_confusion_matrix_may_come_as_parquet() {
     group.close().unwrap();
     writer.close().unwrap();
     assert_eq!(report(bytes)["candidates"][0]["pooled"]["accuracy"], 16.0 / 20.0);
+}
+
+/// JSON values, then some that only look like them.
+const VALUES: [&str; 26] = [
+    "0.25",
+    "0.12345678901234567890",
+    "1.5e-7",
+    "-0.5",
+    "12",
+    "null",
+    "true",
+    r#""ash""#,
+    r#""""#,
+    r#""a,\"b\"\n""#,
+    r#""樫 of more than sixteen bytes""#,
+    "[0.5, 0.5]",
+    r#"["a"]"#,
+    r#"{"x": 1}"#,
+    r#"[{"label": "a", "score": 1}]"#,
+    "NaN",
+    "0.",
+    "0.5.5",
+    "0.5e",
+    "00.5",
+    "0.5 1",
+    "\"a\tb\"",
+    r#""a"b""#,
+    r#""a\q""#,
+    "nul",
+    "",
+];
+const VALID_VALUES: usize = 16;
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn records_that_repeat_a_layout_are_read_as_the_json_parser_reads_them(
+        records in prop::collection::vec(prop::array::uniform2(prop_oneof![30 => 0..VALID_VALUES - 3, 1 => 0..VALUES.len()]), 3..12),
+        is_list: bool,
+    ) {
+        let record = |&[a, b]: &[usize; 2]| format!(r#"{{"truth": "a", "x": {}, "y":{}}}"#, VALUES[a], VALUES[b]);
+        let mut texts = records.iter().map(record);
+        let json = if is_list { format!("[{}]\n", texts.join(" ,\n")) } else { texts.join("\r\n") };
+        let [part, whole] = [Container::JsonPart, Container::Json].map(|container| {
+            let mut text = Vec::new();
+            container.unpack(std::io::Cursor::new(&json), &mut text).ok().map(|()| String::from_utf8(text).unwrap())
+        });
+        prop_assert_eq!(whole.is_some(), records.iter().flatten().all(|&value| value < VALID_VALUES));
+        prop_assert_eq!(part, whole);
+    }
 }

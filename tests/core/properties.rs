@@ -66,6 +66,23 @@ fn plain_auc(positives: &[f64], negatives: &[f64]) -> f64 {
     positives.iter().cartesian_product(negatives).map(credit).sum::<f64>() / (positives.len() * negatives.len()) as f64
 }
 
+/// Spread out, tied, next to one another, or far below the rest.
+fn score() -> impl Strategy<Value = f64> {
+    let tied = (0..=40_u8, prop::sample::select(vec![1.0, 1.0, 0.1, 1e-9, 1e-300]));
+    prop_oneof![
+        4 => 0.0..1.0,
+        2 => tied.prop_map(|(step, scale)| f64::from(step) / 40.0 * scale),
+        1 => (0..9_u64, 0..34).prop_map(|(steps, shift)| f64::from_bits(0.3_f64.to_bits() + (steps << shift))),
+    ]
+}
+
+/// From whether each row is of class a, and its probability of that.
+fn two_class_candidate(rows: &[(bool, f64)]) -> Value {
+    let line = |&(is_a, score): &(bool, f64)| format!("{},{score:e},{}\n", if is_a { "a" } else { "b" }, 1.0 - score);
+    let file = "truth,prob_a,prob_b\n".to_owned() + &rows.iter().map(line).join("");
+    outcome(file, &Options::default(), Convention::ScikitLearn).unwrap()["candidates"][0].take()
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -136,11 +153,24 @@ proptest! {
 
     /// Scores over hundreds of orders of magnitude, with ties and zeros, are what the ladder's buckets must survive.
     #[test]
-    fn auc_equals_counting_pairs(rows in prop::collection::vec((any::<bool>(), 0..40_u8, prop::sample::select(vec![0, 0, 0, 1, 9, 300])), 30..400)) {
-        let score = |&(_, digits, exponent): &(bool, u8, i32)| format!("{}e-{exponent}", f64::from(digits) / 40.0);
-        let file = "truth,prob_a,prob_b\n".to_owned() + &rows.iter().map(|row| format!("{},{},0.5\n", if row.0 { "a" } else { "b" }, score(row))).join("");
-        let side = |is_a: bool| rows.iter().filter(|row| row.0 == is_a).map(|row| score(row).parse().unwrap()).collect_vec();
-        let report = outcome(file, &Options::default(), Convention::ScikitLearn).unwrap();
-        prop_assert!(is_close(number(&report["candidates"][0]["per_class"]["a"]["roc_auc"]), plain_auc(&side(true), &side(false)), 1e-12, 0.0));
+    fn auc_equals_counting_pairs(rows in prop::collection::vec((any::<bool>(), score()), 30..2500)) {
+        let side = |is_a: bool| rows.iter().filter(|row| row.0 == is_a).map(|row| row.1).collect_vec();
+        let auc = number(&two_class_candidate(&rows)["per_class"]["a"]["roc_auc"]);
+        prop_assert!(is_close(auc, plain_auc(&side(true), &side(false)), 1e-12, 0.0));
     }
+
+    #[test]
+    fn log_loss_is_the_mean_of_the_logarithms(scores in prop::collection::vec(score(), 30..2500)) {
+        let rows = scores.iter().map(|&score| (true, score)).collect_vec();
+        let sum: f64 = scores.iter().map(|score| -score.clamp(f64::EPSILON, 1.0 - f64::EPSILON).ln()).sum();
+        let loss = number(&two_class_candidate(&rows)["pooled"]["log_loss"]);
+        prop_assert!(is_close(loss, sum / scores.len() as f64, 1e-13, 0.0));
+    }
+}
+
+#[test]
+fn a_tiny_log_loss_keeps_its_digits() {
+    let rows = (1..=1000).map(|step| (true, 1.0 - f64::from(step) * 1.234e-13)).collect_vec();
+    let expected = rows.iter().map(|row| -row.1.ln()).sum::<f64>() / 1000.0;
+    assert!(is_close(number(&two_class_candidate(&rows)["pooled"]["log_loss"]), expected, 1e-13, 0.0));
 }

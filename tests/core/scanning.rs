@@ -42,7 +42,7 @@ proptest! {
     #![proptest_config(seeded(200_000))]
 
     #[test]
-    fn the_usual_number_is_correctly_rounded(text in "[0-9]\\.0{0,5}[0-9]{0,19}([eE]-[0-9]{1,3})?") {
+    fn the_usual_number_is_correctly_rounded(text in "[0019]?(\\.0{0,9}[0-9]{0,24})?([eE]-[0-9]{1,3})?") {
         prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
     }
 
@@ -51,15 +51,30 @@ proptest! {
         prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
     }
 
+    /// These are the hardest to round: the first digits of the point halfway between two doubles, and just over.
     #[test]
-    fn long_numbers_are_correctly_rounded(text in "(0\\.0{0,4}[0-9]{15,19}|[1-9]\\.[0-9]{14,17}(e-0[1-5])?)") {
+    fn numbers_near_a_tie_are_correctly_rounded(value in 0.1..0.9_f64, exponent in 0..100, places in 15..27_u32, over in 0..2_u128) {
+        let value: f64 = format!("{value}e-{exponent}").parse().unwrap();
+        let [below, above] = [value, value.next_up()].map(|value| format!("{value:.34e}").replace('.', ""));
+        let [below, above] = [&below, &above].map(|text| text.split_once('e').unwrap());
+        let halfway = u128::midpoint(below.0.parse().unwrap(), above.0.parse().unwrap());
+        let digits = (halfway / 10_u128.pow(34 - places) + over).to_string();
+        let text = format!("{}.{}e{}", &digits[..1], &digits[1..], below.1);
         prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
     }
+}
 
-    #[test]
-    fn printed_probabilities_are_read_back(value in 0.001..1.0_f64) {
-        prop_assert!(usual(&value.to_string()).is_none_or(|fast| fast == value));
-    }
+#[test]
+fn nearly_every_printed_probability_takes_the_fast_path() {
+    let values = (1..100_000).map(|step| (f64::from(step) * 0.618_033_988_7).fract() / 10_f64.powi(step % 40));
+    let printed = values.map(|value| (value, if value < 1e-5 { format!("{value:e}") } else { value.to_string() }));
+    let missed = printed.filter(|(value, text)| usual(text) != Some(*value)).collect_vec();
+    assert!(missed.len() < 10 && missed.iter().all(|(_, text)| usual(text).is_none()), "{missed:?}");
+}
+
+#[test]
+fn a_number_above_1_is_left_to_the_plain_parser() {
+    assert_eq!(["1.0000000000000002", "2", "9.5"].map(usual), [None; 3]);
 }
 
 #[test]
@@ -75,6 +90,8 @@ fn the_usual_shapes_do_take_the_fast_path() {
         "0.0008479146972169227",
         "1.9912250057210786e-5",
         "3.4e-08",
+        "1e-05",
+        "6.0221407612345678E-23",
     ] {
         assert_eq!(usual(text), text.parse().ok(), "{text}");
     }
@@ -145,5 +162,17 @@ proptest! {
         let bytes = file(format!("tests/cases/forms/{name}"));
         let message = read_cut(&bytes[..(bytes.len() as f64 * kept) as usize], &Options::default(), 1 << 20, 1 << 20).map(drop).unwrap_err();
         prop_assert!(message.contains("cannot be read"), "{message}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn recoding_is_looking_each_code_up(new in prop::collection::vec(prop_oneof![60 => 0..256_u16, 1 => any::<u16>()], 1..80), places in prop::collection::vec(any::<u16>(), 0..50)) {
+        let mut codes = places.iter().map(|place| place % new.len() as u16).collect_vec();
+        let expected = codes.iter().map(|&code| new[usize::from(code)]).collect_vec();
+        input::scan::recode(&mut codes, &new);
+        prop_assert_eq!(codes, expected);
     }
 }
