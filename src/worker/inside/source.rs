@@ -121,7 +121,7 @@ impl Source for BlobSource {
 
     /// Each piece costs a few milliseconds to open, so they start large, and shrink so that all finish together.
     fn piece_bytes(&self, bytes_left: u64) -> u64 {
-        (bytes_left / (self.lanes.count() as u64 + 1)).clamp(4 << 20, 24 << 20)
+        (bytes_left / self.lanes.count() as u64).clamp(4 << 20, 24 << 20)
     }
 
     async fn unpack(&self, container: Container, parts: &[Self]) -> Result<Vec<Self>, Refusal> {

@@ -14,8 +14,9 @@ use crate::{
 
 /// A tight loop counts as hot only after some hundred thousand turns.
 const ROUNDS: usize = 3;
-/// Memory costs half a millisecond a megabyte the first time that it is written.
-const TOUCHED_BYTES: usize = 72 << 20;
+/// Memory costs half a millisecond a megabyte the first time that it is written. The owner writes its share of
+/// this beforehand: the more readers there are, the less it would gain, and the more they need themselves.
+const TOUCHED_BYTES: usize = 128 << 20;
 
 fn labels() -> String {
     ["truth,prediction\n", &"a,a\nb,a\nc,c\na,b\nb,b\n".repeat(30_000)].concat()
@@ -46,5 +47,5 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
             analysis.series(figure, Convention::default(), Basis::Resampled, false);
         }
     }
-    std::hint::black_box(vec![1_u8; TOUCHED_BYTES]);
+    std::hint::black_box(vec![1_u8; TOUCHED_BYTES / lanes.count().max(2)]);
 }
