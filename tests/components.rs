@@ -61,7 +61,12 @@ impl Mounted {
     }
 }
 
+/// A chart is drawn in the next frame.
 async fn settle() {
+    let (drawn, frame) = futures::channel::oneshot::channel();
+    tick().await;
+    request_animation_frame(move || _ = drawn.send(()));
+    frame.await.unwrap();
     for _ in 0..10 {
         tick().await;
     }

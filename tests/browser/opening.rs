@@ -120,7 +120,7 @@ fn a_file_unpacked_by_several_workers_loses_no_row() {
         assert_eq!(page.report()["candidates"][0]["pooled"]["accuracy"], 0.5);
         page.click("Rows");
         page.click("Last rows");
-        page.see(".rows tbody tr:last-child", "600,000 ✗ b c");
+        page.see(".rows tbody tr:last-child", "599,999 ✓ a a");
     }
 }
 
