@@ -32,11 +32,11 @@ pub struct MatrixView {
 }
 
 #[component]
-pub fn Matrix() -> impl IntoView {
+pub fn Matrix(is_due: ReadSignal<bool>) -> impl IntoView {
     let results = Results::get();
     let MatrixView { normalise, is_swapped, hides_diagonal, order, worst, viewport } = results.matrix_view;
     let matrix = Memo::new(move |_| {
-        let counted = results.counted.latest()?;
+        let counted = results.counted.latest().filter(|_| is_due.get())?;
         Some(Arc::new(
             results.outline(|outline| Arranged::new(&outline.classes, &counted.confusion, order.get(), worst.get())),
         ))

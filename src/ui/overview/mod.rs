@@ -17,6 +17,9 @@ use super::{
 };
 use crate::worker::{page, protocol::Across};
 
+/// With more, laying the page out and drawing the matrix take too long for one task.
+const MOST_CLASSES_DRAWN_AT_ONCE: usize = 100;
+
 #[component]
 pub fn Overview() -> impl IntoView {
     let results = Results::get();
@@ -30,9 +33,13 @@ pub fn Overview() -> impl IntoView {
             with_bands: true,
         })
     });
-    mark_when(results, Moment::FirstResults, move || results.counted.latest().is_some());
+    let shows_matrix = RwSignal::new(results.class_count() <= MOST_CLASSES_DRAWN_AT_ONCE);
+    if !shows_matrix.get_untracked() {
+        browser::after_paint(move || _ = shows_matrix.try_set(true));
+    }
+    mark_when(results, Moment::FirstResults, move || shows_matrix.get() && results.counted.latest().is_some());
     mark_when(results, Moment::OverviewComplete, move || {
-        results.first_passes.latest().is_some() && !plots.is_pending()
+        shows_matrix.get() && results.first_passes.latest().is_some() && !plots.is_pending()
     });
     // In an experiment, the curves are what the student has come to watch.
     let plots_first = results.provenance == Provenance::Experiment;
@@ -42,7 +49,7 @@ pub fn Overview() -> impl IntoView {
         {(results.class_count() == 2).then(|| view! { <two_class::TwoClass /> })}
         <headline::Headline plots />
         <div class="pair">
-            <matrix::Matrix />
+            <matrix::Matrix is_due=shows_matrix.read_only() />
             <averaging::Averaging />
         </div>
         {tuning(!plots_first)}
