@@ -14,8 +14,8 @@ from playwright.sync_api import Response, Route
 CANCEL_AFTER_MS = 500
 
 
-def longest_task_ms(bench: Bench) -> float:
-    path = bench.workload("probs")
+def longest_task_ms(bench: Bench, name: str) -> float:
+    path = bench.workload(name)
     with bench.site.visit() as page:
         page.evaluate("probe.watchTasks()")
         driver.open_file(page, path)
@@ -80,8 +80,9 @@ def memory(bench: Bench, name: str) -> Memory:
 
 def measure(bench: Bench) -> None:
     markdown.head("Main thread", f"Worst of {bench.runs}")
-    longest = max(longest_task_ms(bench) for _ in range(bench.runs))
-    markdown.row("Longest task while probs loads", f"{longest:.0f} ms" if longest else "none over 50 ms")
+    for name in workloads.WORKLOADS:
+        longest = max(longest_task_ms(bench, name) for _ in range(bench.runs))
+        markdown.row(f"Longest task while {name} loads", f"{longest:.0f} ms" if longest else "none over 50 ms")
     waits = [wait for _ in range(bench.runs) if (wait := cancel_ms(bench)) is not None]
     markdown.row("Cancel while wide loads", f"{max(waits):.0f} ms" if waits else "loaded too soon to cancel")
 
