@@ -80,7 +80,8 @@ impl MergedCells {
         // A tall title has rows with nothing else in them.
         if row.iter().any(|cell| !cell.is_empty()) {
             for (area, text) in &self.open {
-                row.get_mut(area.start.1 as usize).into_iter().for_each(|cell| cell.clone_from(text));
+                let gap = row.get_mut(area.start.1 as usize).filter(|cell| cell.is_empty());
+                gap.into_iter().for_each(|cell| cell.clone_from(text));
             }
         }
         while let Some(area) = self.waiting.pop_if(|area| area.start.0 <= self.next_row) {
@@ -112,13 +113,29 @@ pub fn to_csv(xlsx: impl Read + Seek, text: impl Write) -> Result<(), AnyError> 
         }
     }
     let (_, sheet, width) = best.ok_or("it has no visible sheet")?;
-    let mut merged = MergedCells::new(workbook.merge_cells_by_sheet_name(sheet)?);
     let mut writer = csv_writer(text);
+    let pad = |row: &mut Vec<String>| row.resize(row.len().max(width).max(2), String::new());
+    // Finding the merged cells takes a pass over the whole sheet, and they matter only from the first gap on.
+    let (mut written, mut has_gap) = (0, false);
     for_each_row(&mut workbook, sheet, |row| {
-        row.resize(row.len().max(width).max(2), String::new());
-        merged.fill(row);
-        writer.write_record(row.iter())?;
-        Ok(true)
+        pad(row);
+        has_gap = written > 0 && row.iter().any(String::is_empty);
+        if !has_gap {
+            writer.write_record(row.iter())?;
+            written += 1;
+        }
+        Ok(!has_gap)
     })?;
+    if has_gap {
+        let mut merged = MergedCells::new(workbook.merge_cells_by_sheet_name(sheet)?);
+        for_each_row(&mut workbook, sheet, |row| {
+            pad(row);
+            merged.fill(row);
+            if merged.next_row > written {
+                writer.write_record(row.iter())?;
+            }
+            Ok(true)
+        })?;
+    }
     Ok(writer.flush()?)
 }
