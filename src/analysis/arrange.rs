@@ -72,6 +72,24 @@ fn chained(classes: &Classes, confusion: &Confusion) -> Vec<ClassId> {
     by_first_pair.flat_map(|chain| chains[chain].clone()).collect()
 }
 
+/// The matrix with these classes in this order, and then any others as one.
+fn by_place(confusion: &Confusion, ordered: &[ClassId]) -> Confusion {
+    let mut place_of = vec![ordered.len() as ClassId; confusion.by_class().len()];
+    ordered.iter().zip(0..).for_each(|(&class, place)| place_of[usize::from(class)] = place);
+    let mut cells = confusion
+        .cells()
+        .iter()
+        .map(|cell| (place_of[usize::from(cell.truth)], place_of[usize::from(cell.prediction)], cell.count))
+        .collect_vec();
+    cells.sort_unstable_by_key(|&(truth, prediction, _)| (truth, prediction));
+    let merged = cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(|same| Cell {
+        truth: same[0].0,
+        prediction: same[0].1,
+        count: same.iter().map(|cell| cell.2).sum(),
+    });
+    Confusion::from_cells(place_of.len().min(ordered.len() + 1), merged)
+}
+
 impl Arranged {
     /// With `worst`, only that many classes keep their own place: those in the most frequent confusions.
     pub fn new(classes: &Classes, confusion: &Confusion, order: Order, worst: Option<usize>) -> Self {
@@ -94,23 +112,12 @@ impl Arranged {
             ordered.retain(|class| kept.contains(class));
         }
         let rest = ordered.len();
-        let mut place_of = vec![rest as ClassId; classes.count()];
-        ordered.iter().zip(0..).for_each(|(&class, place)| place_of[usize::from(class)] = place);
-        let mut cells = confusion
-            .cells()
-            .iter()
-            .map(|cell| (place_of[usize::from(cell.truth)], place_of[usize::from(cell.prediction)], cell.count))
-            .collect_vec();
-        cells.sort_unstable_by_key(|&(truth, prediction, _)| (truth, prediction));
-        let merged = cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(|same| Cell {
-            truth: same[0].0,
-            prediction: same[0].1,
-            count: same.iter().map(|cell| cell.2).sum(),
-        });
+        let is_unchanged = ordered.iter().copied().eq(classes.ids());
+        let confusion = if is_unchanged { confusion.clone() } else { by_place(confusion, &ordered) };
         let places = ordered.into_iter().map(Some).chain((rest < classes.count()).then_some(None)).collect_vec();
         Self {
             names: places.iter().map(|class| class.map_or("other", |class| classes.name(class)).to_owned()).collect(),
-            confusion: Confusion::from_cells(places.len(), merged),
+            confusion,
             classes: places,
         }
     }

@@ -1,6 +1,6 @@
 //! The sparse confusion matrix, and each class's one-vs-all counts.
 
-use std::{cmp::Ordering, ops::Add};
+use std::{cmp::Ordering, ops::Add, sync::Arc};
 
 use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
@@ -81,8 +81,8 @@ impl Add for OneVsAll {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confusion {
-    /// Cells above zero, by truth and then by prediction.
-    cells: Vec<Cell>,
+    /// Cells above zero, by truth and then by prediction. There may be millions, so copies share them.
+    cells: Arc<Vec<Cell>>,
     by_class: Vec<OneVsAll>,
     total: f64,
 }
@@ -113,7 +113,7 @@ impl Confusion {
                 counts.tn = (total - counts.tp - counts.fp - counts.fn_).max(0.0);
             }
         }
-        Self { cells, by_class, total }
+        Self { cells: cells.into(), by_class, total }
     }
 
     /// From a square matrix laid out row after row, with the truth in rows.
