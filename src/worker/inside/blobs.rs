@@ -5,7 +5,9 @@ use std::ops::Range;
 use js_sys::{Array, ArrayBuffer, Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, FileReaderSync, ReadableStreamByobReader, ReadableStreamReadResult};
+use web_sys::{
+    AddEventListenerOptions, Blob, FileReaderSync, MessageChannel, ReadableStreamByobReader, ReadableStreamReadResult,
+};
 
 use crate::input::Refusal;
 
@@ -30,6 +32,22 @@ pub fn slice(blob: &Blob, bytes: Range<u64>) -> Result<Blob, Refusal> {
     blob.slice_with_f64_and_f64(bytes.start as f64, bytes.end as f64).map_err(unreadable)
 }
 
+/// Waits for the messages that have come. A read whose bytes are ready does not, and meanwhile a reader that has
+/// answered would stand idle.
+async fn let_messages_in() {
+    thread_local!(static CHANNEL: MessageChannel = MessageChannel::new().expect("workers have channels"));
+    let turn = CHANNEL.with(|channel| {
+        let (port, once) = (channel.port1(), AddEventListenerOptions::new());
+        once.set_once(true);
+        port.start();
+        _ = channel.port2().post_message(&JsValue::NULL);
+        Promise::new(&mut |resolve, _| {
+            _ = port.add_event_listener_with_callback_and_add_event_listener_options("message", &resolve, &once)
+        })
+    });
+    _ = JsFuture::from(turn).await;
+}
+
 /// Calls `take` with each chunk of the blob in turn.
 ///
 /// The chunks share one buffer, which takes half the time of a new one for each. Chromium leaves such a read waiting
@@ -43,8 +61,9 @@ pub async fn stream(blob: &Blob, mut take: impl FnMut(&Uint8Array)) -> Result<()
     while left > 0 {
         let least = left.min(buffer.byte_length().into()) as u32;
         Reflect::set(&options, &"min".into(), &least.into()).map_err(unreadable)?;
-        let read = JsFuture::from(reader.read(&Uint8Array::new(&buffer), &options)).await;
-        let read: ReadableStreamReadResult = read.map_err(unreadable)?.unchecked_into();
+        let read = JsFuture::from(reader.read(&Uint8Array::new(&buffer), &options));
+        let_messages_in().await;
+        let read: ReadableStreamReadResult = read.await.map_err(unreadable)?.unchecked_into();
         if read.get_done() == Some(true) {
             return Err(unreadable(JsValue::NULL));
         }
