@@ -176,3 +176,23 @@ proptest! {
         prop_assert_eq!(codes, expected);
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Labels of every length up to and past the longest with a shortcut, and so many that some share a slot.
+    #[test]
+    fn labels_that_differ_in_one_byte_or_in_length_stay_apart(
+        shapes in (1..150_usize).prop_flat_map(|longest| prop::collection::vec((1..=longest, 0..=longest, b'a'..b'h'), 2..400)),
+        picks in prop::collection::vec(any::<prop::sample::Index>(), 3000),
+        quote in prop::sample::select(vec!["", "\""]),
+    ) {
+        let label = |&(length, place, letter): &(usize, usize, u8)| (0..length).map(|at| if at == place { letter.into() } else { 'x' }).collect();
+        let labels: Vec<String> = picks.iter().map(|pick| label(pick.get(&shapes))).collect();
+        let rows = labels.iter().map(|label| format!("{quote}{label}{quote},{label}\n")).join("");
+        let predictions = read_cut(format!("truth,prediction\n{rows}").as_bytes(), &Options::default(), 100_000, 20_000).unwrap().predictions;
+        for column in [&predictions.truth, &predictions.predicted[0]] {
+            prop_assert_eq!(column.iter().map(|&class| predictions.classes.name(class)).collect_vec(), labels.iter().collect_vec());
+        }
+    }
+}

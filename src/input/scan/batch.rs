@@ -3,11 +3,12 @@
 //! One pass finds every cell's end, 64 bytes at a time. Each column is then read by a small loop of its own, whose
 //! steps do not wait for one another. Anything out of the ordinary ends the batch, and is left to the row reader.
 
+use std::ops::Range;
+
 use wide::u8x16;
 
 use super::{
     Action, Plan, Scale,
-    dictionary::Dictionary,
     fields::{Lines, Stop},
     probability::Parser,
     record::{RowReader, row_id, score_at},
@@ -206,41 +207,18 @@ impl Batch {
         slot: usize,
         column: usize,
     ) -> Result<(), Stop> {
-        let (lines, coder) = (reader.lines, &mut reader.coders[slot]);
-        if coder.is_dropped {
-            return Ok(());
-        }
-        let first = coder.codes.len();
-        coder.codes.resize(first + self.rows, 0);
-        let (mut row, codes) = (0, &mut coder.codes[first..]);
-        loop {
-            row = self.recall_codes::<IS_BARE>(&coder.dictionary, lines, column, codes, row);
-            let Some(code) = codes.get_mut(row) else { return Ok(()) };
-            let (at, start, end) = Self::cell::<IS_BARE>(&self.ends, lines.bytes, row * self.width + column);
-            let found = coder.dictionary.code_of_raw(lines, start, end, || Some(lines.cell(at).ok()?.0));
-            let Some(found) = found else { return Ok(coder.overflow(action)?) };
-            (*code, row) = (found, row + 1);
-        }
-    }
-
-    /// Fills in codes from this row on, and returns the first row whose text the dictionary has not seen lately.
-    /// With no call inside it, the loop keeps all that it needs in registers.
-    #[inline(never)]
-    fn recall_codes<const IS_BARE: bool>(
-        &self,
-        dictionary: &Dictionary,
-        lines: Lines,
-        column: usize,
-        codes: &mut [u16],
-        first: usize,
-    ) -> usize {
-        let rows = self.ends[first * self.width + column..].windows(2).step_by(self.width);
-        for (row, (code, ends)) in codes[first..].iter_mut().zip(rows).enumerate() {
+        let lines = reader.lines;
+        let place = move |ends: &[u32]| {
             let (_, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, 0);
-            let Some(recent) = dictionary.recent(lines, start, end) else { return first + row };
-            *code = recent;
-        }
-        codes.len()
+            start..end
+        };
+        let cells = |rows: Range<usize>| {
+            let ends = &self.ends[rows.start * self.width + column..=rows.end * self.width];
+            ends.windows(2).step_by(self.width).map(place)
+        };
+        let text = |row: usize| Some(lines.cell(self.ends[row * self.width + column].wrapping_add(1) as usize).ok()?.0);
+        let stored = reader.coders[slot].push_column(action, self.rows, lines.bytes, cells, text);
+        stored.map_err(|(_, problem)| problem.into())
     }
 
     #[inline(never)]

@@ -1,6 +1,6 @@
 //! A piece that is filled a column at a time, from a format that has no rows of text.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use super::{
     Action, Anchor, Extent, Fault, Piece, Plan, Problem,
@@ -109,23 +109,17 @@ impl<'a> ColumnarPiece<'a> {
 
     #[inline(never)]
     fn store_text(&mut self, action: Action, text: &[u8], edges: &[usize]) -> Result<(), Failure> {
-        let mut reader = self.reader(text);
-        for (row, edge) in edges.windows(2).enumerate() {
-            let cell = &text[edge[0]..edge[1]];
-            if cell.len() > limits::CELL_BYTES {
-                return Err((row, Problem::LongCell));
-            }
-            if let Action::Code(slot) | Action::Spare(slot) = action
-                && let coder = &mut reader.coders[usize::from(slot)]
-                && !coder.is_dropped
-                && let Some(code) = coder.dictionary.code_of_raw(reader.lines, edge[0], edge[1], || Some(cell.into()))
-            {
-                coder.codes.push(code);
-            } else {
-                reader.store(action, cell).map_err(|problem| (row, problem))?;
-            }
+        let cell = |row: usize| &text[edges[row]..edges[row + 1]];
+        if let Some(row) = edges.windows(2).position(|edge| edge[1] - edge[0] > limits::CELL_BYTES) {
+            return Err((row, Problem::LongCell));
         }
-        Ok(())
+        let (Action::Code(slot) | Action::Spare(slot)) = action else {
+            let mut reader = self.reader(text);
+            return (0..edges.len() - 1)
+                .try_for_each(|row| reader.store(action, cell(row)).map_err(|problem| (row, problem)));
+        };
+        let cells = |rows: Range<usize>| edges[rows.start..=rows.end].windows(2).map(|edge| edge[0]..edge[1]);
+        self.coders[usize::from(slot)].push_column(action, edges.len() - 1, text, cells, |row| Some(cell(row).into()))
     }
 
     pub fn finish(self) -> Piece {

@@ -9,7 +9,7 @@ use super::Problem;
 use crate::input::limits;
 
 /// Bytes that must follow the text, so that the fast paths can read ahead without checking for its end.
-pub const PADDING: usize = 80;
+pub const PADDING: usize = super::shortcuts::WINDOW;
 
 /// Why a row could not be read.
 pub enum Stop {

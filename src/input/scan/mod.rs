@@ -19,6 +19,7 @@ mod plan;
 pub mod probability;
 mod recode;
 mod record;
+mod shortcuts;
 mod table;
 
 #[cfg(feature = "tables")]

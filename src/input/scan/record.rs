@@ -9,6 +9,7 @@ use super::{
     dictionary::Dictionary,
     fields::{Lines, Stop, count_line_breaks},
     number, recode,
+    shortcuts::{TILE, UNKNOWN},
 };
 use crate::{input::limits, metrics::softmax, predictions::NO_CLASS};
 
@@ -34,6 +35,37 @@ impl Coder {
             Self { dictionary, codes: Vec::with_capacity(rows), is_dropped: false }
         };
         plan.coded_columns().map(coder).collect()
+    }
+
+    /// Adds a batch's rows, or else gives the row that was at fault.
+    ///
+    /// `cells` places some rows' texts in `padded` as they stand there, and `text` gives a row's with escapes undone.
+    #[inline(always)]
+    pub fn push_column<'a, Cells: Iterator<Item = Range<usize>>>(
+        &mut self,
+        action: Action,
+        rows: usize,
+        padded: &[u8],
+        cells: impl Fn(Range<usize>) -> Cells,
+        text: impl Fn(usize) -> Option<Cow<'a, [u8]>>,
+    ) -> Result<(), (usize, Problem)> {
+        if self.is_dropped {
+            return Ok(());
+        }
+        let before = self.codes.len();
+        self.codes.resize(before + rows, 0);
+        for (first, codes) in (0..).step_by(TILE).zip(self.codes[before..].chunks_mut(TILE)) {
+            if self.dictionary.shortcuts.find(padded, cells(first..first + codes.len()), codes) {
+                continue;
+            }
+            for (row, code) in (first..).zip(codes).filter(|(_, code)| **code == UNKNOWN) {
+                let Some(found) = text(row).and_then(|text| self.dictionary.code_by_long_way(&text)) else {
+                    return self.overflow(action).map_err(|problem| (row, problem));
+                };
+                *code = found;
+            }
+        }
+        Ok(())
     }
 
     /// Adds a later stretch of the same column, whose codes are its own.
