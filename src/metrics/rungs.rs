@@ -49,9 +49,10 @@ impl Rungs {
     /// From distinct keys, ascending.
     #[inline(never)]
     pub fn new(mut keys: Vec<Key>) -> Self {
-        const SIX_HALVINGS: i32 = 6 << 20;
-        // One score of 0 or 1e-300 would stretch the notches out of use, so they stop a little below nearly all rungs.
-        let floor = keys.get(1 + keys.len() / 512).or(keys.last()).map_or(0, |&low| coarse(low) - SIX_HALVINGS);
+        // A score of 0, or a few of 1e-300, would stretch the notches out of use. Only such are left below the base.
+        let halved =
+            |rung: usize, times: i32| keys.get(rung).or(keys.last()).map_or(0, |&key| coarse(key) - (times << 20));
+        let floor = halved(1, 6).max(halved(1 + keys.len() / 512, 48));
         let base = keys.first().map_or(0, |&lowest| coarse(lowest).max(floor));
         let range = keys.last().map_or(0, |&top| coarse(top) - base) as usize;
         let shift = (range / NOTCHES_A_BUCKET / (keys.len() + 1)).checked_ilog2().map_or(0, |log| log + 1);
