@@ -82,7 +82,9 @@ def measure(bench: Bench) -> None:
     markdown.head("Main thread", f"Worst of {bench.runs}")
     for name in workloads.WORKLOADS:
         longest = max(longest_task_ms(bench, name) for _ in range(bench.runs))
-        markdown.row(f"Longest task while {name} loads", f"{longest:.0f} ms" if longest else "none over 50 ms")
+        markdown.row(
+            f"Longest task while {name} loads", f"{longest:.0f} ms" if longest else "none over 50 ms"
+        )
     waits = [wait for _ in range(bench.runs) if (wait := cancel_ms(bench)) is not None]
     markdown.row("Cancel while wide loads", f"{max(waits):.0f} ms" if waits else "loaded too soon to cancel")
 
