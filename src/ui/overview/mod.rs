@@ -15,17 +15,25 @@ use super::{
     browser::{self, Moment},
     results::Results,
 };
-use crate::worker::{page, protocol::Across};
+use crate::{
+    analysis::Outline,
+    metrics::Figure,
+    worker::{page, protocol::Across},
+};
 
-/// With more, laying the page out and drawing the matrix take too long for one task.
-const MOST_CLASSES_DRAWN_AT_ONCE: usize = 100;
+/// Whether laying the page out and drawing the matrix would be too long for one task: it has many classes, or the
+/// worker is taking the processor for many probabilities.
+fn is_slow_to_draw(outline: &Outline) -> bool {
+    let (classes, has_scores) = (outline.classes.count(), outline.can_give(Figure::named("log_loss")));
+    classes > 100 || has_scores && outline.rows.saturating_mul(classes) > 1_000_000
+}
 
 #[component]
 pub fn Overview() -> impl IntoView {
     let results = Results::get();
     let has_candidates = results.candidate_count() > 1;
     let plots = results.ask(move || {
-        let basis = results.outline(crate::analysis::Outline::basis);
+        let basis = results.outline(Outline::basis);
         has_candidates.then(|| Across {
             figures: results.plotted.get(),
             convention: results.convention(),
@@ -33,7 +41,7 @@ pub fn Overview() -> impl IntoView {
             with_bands: true,
         })
     });
-    let shows_matrix = RwSignal::new(results.class_count() <= MOST_CLASSES_DRAWN_AT_ONCE);
+    let shows_matrix = RwSignal::new(!results.outline(is_slow_to_draw));
     if !shows_matrix.get_untracked() {
         browser::after_paint(move || _ = shows_matrix.try_set(true));
     }
