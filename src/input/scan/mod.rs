@@ -28,5 +28,5 @@ pub use fault::{Fault, Problem};
 pub use fields::{Record, Records, count_line_breaks};
 pub use piece::{Anchor, Coded, Extent, Piece, PieceReader};
 pub use plan::{Action, Dialect, Format, Plan, Scale};
-pub use recode::recode;
+pub use recode::{recode, recode_by_shuffles};
 pub use table::Table;

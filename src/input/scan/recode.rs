@@ -5,11 +5,22 @@ use wide::{bytemuck::cast, u8x16};
 const TABLES: usize = 4;
 
 /// Replaces each code with the one at its place in `new`.
-#[inline(never)]
 pub fn recode(codes: &mut [u16], new: &[u16]) {
+    // Elsewhere a shuffle is imitated, which is far slower than the plain loop.
+    let has_shuffle = cfg!(any(target_feature = "simd128", target_feature = "ssse3", target_feature = "neon"));
+    if has_shuffle { recode_by_shuffles(codes, new) } else { recode_singly(codes, new) }
+}
+
+#[inline(never)]
+fn recode_singly(codes: &mut [u16], new: &[u16]) {
+    codes.iter_mut().for_each(|code| *code = new[usize::from(*code)]);
+}
+
+#[inline(never)]
+pub fn recode_by_shuffles(codes: &mut [u16], new: &[u16]) {
     let is_few = new.len() <= 16 * TABLES && new.iter().all(|&code| code <= u8::MAX.into());
     let (eights, rest) = if is_few { codes.as_chunks_mut::<8>() } else { (Default::default(), codes) };
-    rest.iter_mut().for_each(|code| *code = new[usize::from(*code)]);
+    recode_singly(rest, new);
 
     // One instruction looks sixteen bytes up among sixteen, and gives 0 for any that is out of range.
     let table = |first: usize| std::array::from_fn(|place| new.get(first + place).map_or(0, |&code| code as u8));
