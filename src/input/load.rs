@@ -144,7 +144,7 @@ async fn scan<S: Source>(
 ) -> Result<Table, Refusal> {
     let extent = |from: u64| {
         let left = plan.file_bytes.checked_sub(from).filter(|&left| left > 0)?;
-        let end = plan.format.cut_from(from + source.piece_bytes(left).min(left));
+        let end = plan.format.cut_from(from + source.piece_bytes(left, plan.effort()).min(left));
         Some(Extent { bytes: from..end, starts_a_row: from == head.first_row.offset })
     };
     let extents: Vec<Extent> =

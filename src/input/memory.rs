@@ -8,7 +8,7 @@ use super::{
     Options, Reading, Refusal, Source,
     containers::Container,
     load, read_piece,
-    scan::{Extent, Piece, PieceReader, Plan},
+    scan::{Effort, Extent, Piece, PieceReader, Plan},
 };
 
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Source for Memory {
         Ok(self.with_bytes(slices.concat()))
     }
 
-    fn piece_bytes(&self, _: u64) -> u64 {
+    fn piece_bytes(&self, _: u64, _: Effort) -> u64 {
         self.piece_bytes
     }
 

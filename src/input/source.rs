@@ -7,7 +7,7 @@ use futures::Stream;
 use super::{
     Refusal,
     containers::Container,
-    scan::{Extent, Format, Piece, PieceReader, Plan},
+    scan::{Effort, Extent, Format, Piece, PieceReader, Plan},
 };
 
 #[expect(async_fn_in_trait, reason = "in a browser nothing is sent between threads")]
@@ -21,7 +21,7 @@ pub trait Source: Sized + Clone {
     /// Another source like this one, made of stretches of others.
     fn with_stretches(&self, stretches: &[(&Self, Range<u64>)]) -> Result<Self, Refusal>;
     /// The size of the next piece, when so many bytes are left to cut.
-    fn piece_bytes(&self, bytes_left: u64) -> u64;
+    fn piece_bytes(&self, bytes_left: u64, effort: Effort) -> u64;
     /// What [`Container::unpack`] makes of each part, as many at once as it can.
     async fn unpack(&self, container: Container, parts: &[Self]) -> Result<Vec<Self>, Refusal>;
     /// What [`read_piece`] makes of each extent, as many at once as it can, and in order.

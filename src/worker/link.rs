@@ -111,6 +111,15 @@ pub fn stopped() -> Refusal {
     )
 }
 
+thread_local! {
+    /// Each call whose reply is still wanted holds a copy.
+    static AWAITED: Rc<()> = Rc::default();
+}
+
+pub fn awaits_an_answer() -> bool {
+    AWAITED.with(Rc::strong_count) > 1
+}
+
 impl Link {
     pub fn start(program: &Program) -> Result<Self, Refusal> {
         let cannot_start =
@@ -153,7 +162,11 @@ impl Link {
         if !calls.has_stopped && self.worker.post_message_with_transfer(&message, &moved).is_ok() {
             calls.waiting.insert(id, sender);
         }
-        async { reply.await.map_err(|_| stopped()) }
+        let awaited = AWAITED.with(Rc::clone);
+        async move {
+            let _awaited = awaited;
+            reply.await.map_err(|_| stopped())
+        }
     }
 }
 

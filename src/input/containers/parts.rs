@@ -6,7 +6,7 @@ use futures::future::{join_all, try_join_all};
 use itertools::Itertools;
 
 use super::{Container, json};
-use crate::input::Source;
+use crate::input::{Source, scan::Effort};
 
 /// How far to look for a place to cut.
 const LOOK_BYTES: u64 = 256 << 10;
@@ -58,7 +58,8 @@ impl<'a> Cutting<'a> {
 
     async fn parts<S: Source>(&self, source: &S) -> Option<Vec<S>> {
         let size = source.size();
-        let next = |&from: &u64| Some(from + source.piece_bytes(size - from)).filter(|&offset| offset < size);
+        let next =
+            |&from: &u64| Some(from + source.piece_bytes(size - from, Effort::Heavy)).filter(|&offset| offset < size);
         let gaps = join_all(std::iter::successors(next(&0), next).map(|offset| self.gap_from(source, offset))).await;
         let gaps = std::iter::once(0..0).chain(gaps.into_iter().flatten().dedup()).chain(std::iter::once(size..size));
         let [opening, closing] = [self.brackets.0, self.brackets.1].map(|bracket| source.with_bytes(bracket.to_vec()));

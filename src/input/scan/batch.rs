@@ -71,18 +71,59 @@ fn between_quotes(quotes: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |inside, shift| inside ^ inside << shift)
 }
 
+#[inline(always)]
+fn block_at(lines: Lines, at: usize) -> [u8x16; 4] {
+    let parts = lines.window::<BLOCK>(at).as_chunks::<16>().0;
+    [0, 1, 2, 3].map(|index| u8x16::from_array(parts[index]))
+}
+
+/// Writes the position of each marked byte of the block at `at` after the first `count` ends, and returns the new count.
+#[inline(always)]
+fn push_ends(ends: &mut [u32], count: usize, at: usize, mut marks: u64) -> usize {
+    let (mut slot, count) = (count, count + marks.count_ones() as usize);
+    // Writing four at a time, needed or not, costs less than a mispredicted end of loop.
+    loop {
+        for end in &mut ends[slot..slot + 4] {
+            *end = at as u32 + marks.trailing_zeros();
+            marks &= marks.wrapping_sub(1);
+        }
+        slot += 4;
+        if marks == 0 {
+            return count;
+        }
+    }
+}
+
 impl Batch {
+    fn clear(&mut self, start: usize, limit: usize, width: usize) {
+        self.ends.resize(self.ends.len().max(limit - start + BLOCK + 4), 0);
+        (self.ends[0], self.width, self.is_bare) = ((start as u32).wrapping_sub(1), width, true);
+    }
+
+    /// Finds the lines that lie wholly in `start..limit`, and takes each for one cell, whatever it holds.
+    #[inline(never)]
+    pub fn find_lines(&mut self, lines: Lines, start: usize, limit: usize) {
+        self.clear(start, limit, 1);
+        let ends = self.ends.as_mut_slice();
+        let push = |count, at| push_ends(ends, count, at, bits(&block_at(lines, at), b'\n'));
+        let count = (start..limit).step_by(BLOCK).fold(1, push);
+        self.rows = ends[1..count].partition_point(|&end| (end as usize) < limit);
+    }
+
+    /// Where some of the lines that [`Self::find_lines`] found are, without their line feeds.
+    #[inline(always)]
+    pub fn lines(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        self.ends[rows.start..=rows.end].windows(2).map(|ends| ends[0].wrapping_add(1) as usize..ends[1] as usize)
+    }
+
     /// Finds the ordinary rows of `width` cells that lie wholly in `start..limit`, up to the first that is not.
     #[inline(never)]
     pub fn find(&mut self, lines: Lines, start: usize, limit: usize, width: usize) {
-        self.ends.resize(self.ends.len().max(limit - start + BLOCK + 1), 0);
+        self.clear(start, limit, width);
         let ends = self.ends.as_mut_slice();
-        ends[0] = (start as u32).wrapping_sub(1);
         let (mut count, mut line_feeds, mut was_inside) = (1, 0, 0);
-        self.is_bare = true;
         for at in (start..limit).step_by(BLOCK) {
-            let parts = lines.window::<BLOCK>(at).as_chunks::<16>().0;
-            let block = [0, 1, 2, 3].map(|index| u8x16::from_array(parts[index]));
+            let block = block_at(lines, at);
             let feeds = bits(&block, b'\n');
             let mut separators = bits(&block, lines.delimiter) | feeds;
             let mut wanted = if limit - at < BLOCK { (1 << (limit - at)) - 1 } else { u64::MAX };
@@ -106,21 +147,8 @@ impl Batch {
                 wanted &= odd.wrapping_sub(1) & !odd;
                 separators &= !inside;
             }
-            separators &= wanted;
             line_feeds += (feeds & wanted).count_ones() as usize;
-            let mut slot = count;
-            count += separators.count_ones() as usize;
-            // Writing four at a time, needed or not, costs less than a mispredicted end of loop.
-            loop {
-                for end in &mut ends[slot..slot + 4] {
-                    *end = at as u32 + separators.trailing_zeros();
-                    separators &= separators.wrapping_sub(1);
-                }
-                slot += 4;
-                if separators == 0 {
-                    break;
-                }
-            }
+            count = push_ends(ends, count, at, separators & wanted);
             if wanted != u64::MAX {
                 break;
             }
@@ -132,7 +160,6 @@ impl Batch {
         if self.rows != line_feeds {
             self.rows = rows.take(self.rows).take_while(|row| !row[..width - 1].iter().any(is_feed)).count();
         }
-        self.width = width;
     }
 
     /// Leaves out the rows from the first whose start passes the test.

@@ -9,11 +9,22 @@ pub struct Dictionary {
     values: IndexSet<Vec<u8>, FixedState>,
     pub shortcuts: Shortcuts,
     capacity: usize,
+    /// A doubled quote means one in a quoted cell and two in a bare one, so a cell with a quote gets no shortcut.
+    has_escapes: bool,
 }
 
 impl Dictionary {
-    pub fn new(capacity: usize) -> Self {
-        Self { values: IndexSet::default(), shortcuts: Shortcuts::default(), capacity }
+    pub fn of_cells(capacity: usize) -> Self {
+        Self { values: IndexSet::default(), shortcuts: Shortcuts::default(), capacity, has_escapes: true }
+    }
+
+    /// Of texts that are kept just as they stand in the file.
+    pub fn of_raw_texts(capacity: usize) -> Self {
+        Self { has_escapes: false, ..Self::of_cells(capacity) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
     }
 
     /// `None` when the dictionary is full.
@@ -29,7 +40,7 @@ impl Dictionary {
     pub fn code_by_long_way(&mut self, text: &[u8]) -> Option<u16> {
         let known = self.values.len();
         let code = self.code(text)?;
-        if usize::from(code) < known {
+        if usize::from(code) < known && !(self.has_escapes && text.contains(&b'"')) {
             self.shortcuts.add(text, code, known);
         }
         Some(code)

@@ -19,6 +19,7 @@ mod plan;
 pub mod probability;
 mod recode;
 mod record;
+mod repeats;
 mod shortcuts;
 mod table;
 
@@ -27,6 +28,6 @@ pub use columnar::{Cells, ColumnarPiece};
 pub use fault::{Fault, Problem};
 pub use fields::{Record, Records, count_line_breaks};
 pub use piece::{Anchor, Coded, Extent, Piece, PieceReader};
-pub use plan::{Action, Dialect, Format, Plan, Scale};
+pub use plan::{Action, Dialect, Effort, Format, Plan, Scale};
 pub use recode::{recode, recode_by_shuffles};
 pub use table::Table;

@@ -10,6 +10,7 @@ use super::{
     facts::RowFacts,
     fields::{self, Lines, PADDING},
     record::{Coder, RowReader},
+    repeats::Repeats,
 };
 use crate::input::limits;
 
@@ -96,6 +97,7 @@ pub struct PieceReader<'a> {
     piece: Piece,
     coders: Vec<Coder>,
     batch: Batch,
+    repeats: Option<Repeats>,
 }
 
 impl<'a> PieceReader<'a> {
@@ -120,6 +122,7 @@ impl<'a> PieceReader<'a> {
             piece,
             coders: Coder::for_plan(plan, rows),
             batch: Batch::default(),
+            repeats: Repeats::for_plan(plan),
         }
     }
 
@@ -201,11 +204,19 @@ impl<'a> PieceReader<'a> {
                 continue;
             }
             if let Some(bytes) = pace.next_batch() {
-                let batch = &mut self.batch;
                 // A row that ends by `stop_at` starts before it. The one across it is left to the row reader.
-                batch.find(lines, at, stop_at.min(at + bytes), plan.actions.len());
-                batch.end_before(|start| filler.might_match(lines.window(start)), |start| filler_end(start).is_some());
-                if batch.rows > 0 && batch.store(&mut reader).is_err() {
+                let (batch, limit) = (&mut self.batch, stop_at.min(at + bytes));
+                let is_filler = |start| filler_end(start).is_some();
+                let is_stored = if let Some(repeats) = self.repeats.take() {
+                    batch.find_lines(lines, at, limit);
+                    self.repeats = repeats.store(batch, &mut reader, &is_filler);
+                    self.repeats.is_some()
+                } else {
+                    batch.find(lines, at, limit, plan.actions.len());
+                    batch.end_before(|start| filler.might_match(lines.window(start)), is_filler);
+                    batch.rows == 0 || batch.store(&mut reader).is_ok()
+                };
+                if !is_stored {
                     reader.discard();
                     batch.rows = 0;
                 }
@@ -234,7 +245,8 @@ impl<'a> PieceReader<'a> {
         }
     }
 
-    pub fn finish(self) -> Piece {
+    pub fn finish(mut self) -> Piece {
+        self.piece.scores.shrink_to_fit();
         Piece { coded: self.coders.into_iter().map(Coder::finish).collect(), ..self.piece }
     }
 }

@@ -50,6 +50,14 @@ impl Format {
     }
 }
 
+/// How long some work on a file takes, beside fetching its bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// No more than about twice as long.
+    Light,
+    Heavy,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub format: Format,
@@ -69,6 +77,11 @@ impl Plan {
     /// The columns that are stored as codes, in the order of their slots.
     pub fn coded_columns(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.actions.len()).filter(|&column| matches!(self.actions[column], Action::Code(_) | Action::Spare(_)))
+    }
+
+    pub fn effort(&self) -> Effort {
+        let has_usual_scores = self.scale == Scale::Probability && !self.actions.contains(&Action::ScoreList);
+        if self.format == Format::Delimited && has_usual_scores { Effort::Light } else { Effort::Heavy }
     }
 
     /// A little more than the rows that so many bytes should hold, so that columns seldom grow by copying.

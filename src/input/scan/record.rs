@@ -28,11 +28,14 @@ pub struct Coder {
 }
 
 impl Coder {
+    pub fn new(dictionary: Dictionary, rows: usize) -> Self {
+        Self { dictionary, codes: Vec::with_capacity(rows), is_dropped: false }
+    }
+
     pub fn for_plan(plan: &Plan, rows: usize) -> Vec<Self> {
         let coder = |column: usize| {
             let is_spare = matches!(plan.actions[column], Action::Spare(_));
-            let dictionary = Dictionary::new(if is_spare { limits::SPARE_VALUES } else { limits::DISTINCT_VALUES });
-            Self { dictionary, codes: Vec::with_capacity(rows), is_dropped: false }
+            Self::new(Dictionary::of_cells(if is_spare { limits::SPARE_VALUES } else { limits::DISTINCT_VALUES }), rows)
         };
         plan.coded_columns().map(coder).collect()
     }
@@ -68,14 +71,19 @@ impl Coder {
         Ok(())
     }
 
-    /// Adds a later stretch of the same column, whose codes are its own.
+    /// Adds a later stretch of the same column, whose codes are its own. The column is expected to reach `rows`.
     #[inline(never)]
-    pub fn append(&mut self, later: Option<Coded>) {
+    pub fn append(&mut self, later: Option<Coded>, rows: usize) {
         let later = later.filter(|_| !self.is_dropped);
         let recoded = later.and_then(|mut later| {
             let own: Vec<u16> = later.values.iter().map(|value| self.dictionary.code(value)).collect::<Option<_>>()?;
-            recode(&mut later.codes, &own);
-            self.codes.extend_from_slice(&later.codes);
+            if self.codes.is_empty() && own.iter().map(|&code| usize::from(code)).eq(0..own.len()) {
+                self.codes = later.codes;
+            } else {
+                recode(&mut later.codes, &own);
+                self.codes.reserve_exact(rows.saturating_sub(self.codes.len()));
+                self.codes.extend_from_slice(&later.codes);
+            }
             Some(())
         });
         if recoded.is_none() {

@@ -47,7 +47,7 @@ fn write_key(bytes: &[u8], text: Range<usize>, key: &mut [u8x16]) {
 #[inline(always)]
 fn slot_of(key: &[u8x16], shift: u32) -> usize {
     let hash = |&[low, high]: &[u64; 2]| (low ^ high.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift;
-    let mix = |sum: u64x2, &part: &u8x16| (sum << 3) - sum + cast::<_, u64x2>(part);
+    let mix = |sum: u64x2, &part: &u8x16| (sum << 7 ^ sum) + cast::<_, u64x2>(part);
     (if let [only] = key { hash(cast_ref(only)) } else { hash(&key.iter().fold(u64x2::ZERO, mix).to_array()) }) as usize
 }
 
@@ -77,8 +77,7 @@ impl Shortcuts {
     /// Gives one of so many texts a shortcut, if it can have one. Making room for it loses the others.
     #[inline(never)]
     pub fn add(&mut self, text: &[u8], code: u16, texts: usize) {
-        // A doubled quote means one in a quoted cell and two in a bare one, so such texts take the long way.
-        if text.len() >= WINDOW || text.contains(&b'"') {
+        if text.len() >= WINDOW {
             return;
         }
         let width = self.width.max(text.len() / 16 + 1).next_power_of_two();

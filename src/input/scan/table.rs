@@ -9,6 +9,7 @@ pub struct Table {
     /// Line breaks before that row.
     line: u64,
     pub rows: usize,
+    expected_rows: usize,
     /// Each with its column and whether a role depends on it.
     coders: Vec<(usize, bool, Coder)>,
     pub scores: Scores,
@@ -19,11 +20,12 @@ pub struct Table {
 impl Table {
     pub fn new(plan: &Plan, first_row: Anchor) -> Self {
         let rows = plan.room_for(plan.file_bytes);
-        let coders = plan.coded_columns().zip(Coder::for_plan(plan, rows));
+        let coders = plan.coded_columns().zip(Coder::for_plan(plan, 0));
         Self {
             offset: first_row.offset,
             line: first_row.line,
             rows: 0,
+            expected_rows: rows,
             coders: coders
                 .map(|(column, coder)| (column, matches!(plan.actions[column], Action::Code(_)), coder))
                 .collect(),
@@ -51,7 +53,7 @@ impl Table {
             return Err(Fault { line: self.line + fault.line, ..fault });
         }
         for ((column, is_needed, coder), later) in self.coders.iter_mut().zip(piece.coded) {
-            coder.append(later);
+            coder.append(later, self.expected_rows);
             if *is_needed && coder.is_dropped {
                 return Err(Fault { line: self.line, column: *column, problem: Problem::TooManyValues });
             }

@@ -9,7 +9,7 @@ use web_sys::{
     AddEventListenerOptions, Blob, FileReaderSync, MessageChannel, ReadableStreamByobReader, ReadableStreamReadResult,
 };
 
-use crate::input::Refusal;
+use crate::{input::Refusal, worker::link::awaits_an_answer};
 
 /// Each read costs tens of microseconds, however little it brings.
 const READ_BYTES: u64 = 1 << 20;
@@ -62,7 +62,9 @@ pub async fn stream(blob: &Blob, mut take: impl FnMut(&Uint8Array)) -> Result<()
         let least = left.min(buffer.byte_length().into()) as u32;
         Reflect::set(&options, &"min".into(), &least.into()).map_err(unreadable)?;
         let read = JsFuture::from(reader.read(&Uint8Array::new(&buffer), &options));
-        let_messages_in().await;
+        if awaits_an_answer() {
+            let_messages_in().await;
+        }
         let read: ReadableStreamReadResult = read.await.map_err(unreadable)?.unchecked_into();
         if read.get_done() == Some(true) {
             return Err(unreadable(JsValue::NULL));

@@ -5,7 +5,10 @@ use std::{cell::RefCell, rc::Rc};
 use futures::{Stream, StreamExt, channel::mpsc, lock::Mutex};
 use wasm_bindgen::JsValue;
 
-use crate::worker::link::{Link, Program, scope};
+use crate::{
+    input::scan::Effort,
+    worker::link::{Link, Program, scope},
+};
 
 /// Past this, more readers only wait for the one process that reads the disk.
 const MOST_THREADS: usize = 8;
@@ -33,18 +36,25 @@ impl Lanes {
         Self(vec![None])
     }
 
-    pub fn count(&self) -> usize {
-        self.0.len()
+    /// The browser needs a core of its own to fetch the bytes of light work. A reader there would only hold it up.
+    fn for_effort(&self, effort: Effort) -> &[Option<Lane>] {
+        let left_free = usize::from(effort == Effort::Light);
+        &self.0[..(self.0.len() - left_free).max(1)]
+    }
+
+    pub fn count(&self, effort: Effort) -> usize {
+        self.for_effort(effort).len()
     }
 
     /// Does each job in whichever lane is free first, and yields the results in order.
     pub fn share<'a, J, F: Future>(
         &'a self,
         jobs: &'a [J],
+        effort: Effort,
         work: impl Fn(Option<&'a Lane>, &'a J) -> F + Copy,
     ) -> impl Stream<Item = F::Output> {
         let (release, free) = mpsc::unbounded();
-        self.0.iter().for_each(|lane| _ = release.unbounded_send(lane.as_ref()));
+        self.for_effort(effort).iter().for_each(|lane| _ = release.unbounded_send(lane.as_ref()));
         let free = Rc::new(Mutex::new(free));
         let do_one = move |job| {
             let (free, release) = (free.clone(), release.clone());
@@ -55,6 +65,6 @@ impl Lanes {
                 result
             }
         };
-        futures::stream::iter(jobs).map(do_one).buffered(4 * self.count())
+        futures::stream::iter(jobs).map(do_one).buffered(4 * self.count(effort))
     }
 }

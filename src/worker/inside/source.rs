@@ -16,7 +16,7 @@ use crate::{
         Refusal, Source,
         containers::Container,
         read_piece,
-        scan::{Extent, Piece, PieceReader, Plan},
+        scan::{Effort, Extent, Format, Piece, PieceReader, Plan},
     },
     worker::{
         link::{Parcel, report_progress},
@@ -104,7 +104,13 @@ impl Source for BlobSource {
     }
 
     async fn feed(&self, bytes: Range<u64>, reader: &mut PieceReader<'_>) -> Result<(), Refusal> {
-        self.contents.stream(bytes, |chunk| reader.feed_with(chunk.length() as usize, |room| chunk.copy_to(room))).await
+        let (mut position, size) = (bytes.start, self.size());
+        let feed = |chunk: &Uint8Array| {
+            reader.feed_with(chunk.length() as usize, |room| chunk.copy_to(room));
+            position += u64::from(chunk.length());
+            report_progress(position as f64 / size as f64);
+        };
+        self.contents.stream(bytes, feed).await
     }
 
     fn with_bytes(&self, bytes: Vec<u8>) -> Self {
@@ -120,15 +126,18 @@ impl Source for BlobSource {
     }
 
     /// Each piece costs a few milliseconds to open, so they start large, and shrink so that all finish together.
-    fn piece_bytes(&self, bytes_left: u64) -> u64 {
-        (bytes_left / self.lanes.count() as u64).clamp(4 << 20, 24 << 20)
+    fn piece_bytes(&self, bytes_left: u64, effort: Effort) -> u64 {
+        match self.lanes.count(effort) {
+            1 if effort == Effort::Light => 256 << 20,
+            lanes => (bytes_left / lanes as u64).clamp(4 << 20, 24 << 20),
+        }
     }
 
     async fn unpack(&self, container: Container, parts: &[Self]) -> Result<Vec<Self>, Refusal> {
         if let [whole] = parts {
             return Ok(vec![self.with(io::unpack(&whole.contents, container)?)]);
         }
-        let unpacked = self.lanes.share(parts, move |lane, part| async move {
+        let unpacked = self.lanes.share(parts, Effort::Heavy, move |lane, part| async move {
             let Some(Lane { reader, .. }) = lane else { return io::unpack_part(&part.contents, container).await };
             let request = Parcel::new(&Request::Unpack(container), vec![part.contents.to_blob().into()]);
             let reply = reader.call(request).await?;
@@ -142,7 +151,7 @@ impl Source for BlobSource {
     }
 
     fn scan<'a>(&'a self, plan: &'a Plan, extents: &'a [Extent]) -> impl Stream<Item = Result<Piece, Refusal>> {
-        self.lanes.share(extents, move |lane, extent| async move {
+        self.lanes.share(extents, plan.effort(), move |lane, extent| async move {
             let by_reader =
                 async { self.scan_in(lane.filter(|_| self.contents.is_shareable())?, plan, extent).await.ok() };
             // A reader that could not start, or has died, only makes the reading slower.
@@ -150,7 +159,10 @@ impl Source for BlobSource {
                 Some(piece) => Ok(piece),
                 None => read_piece(self, plan, extent).await,
             };
-            report_progress(extent.bytes.end as f64 / plan.file_bytes as f64);
+            // Text reports as it is fed.
+            if plan.format != Format::Delimited {
+                report_progress(extent.bytes.end as f64 / plan.file_bytes as f64);
+            }
             piece
         })
     }

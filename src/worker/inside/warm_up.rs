@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{blobs, lanes::Lanes, source::BlobSource};
 use crate::{
     analysis::{Analysis, Basis},
-    input::{Options, load},
+    input::{Options, load, scan::Effort},
     metrics::{Convention, Figure, Need},
 };
 
@@ -16,10 +16,12 @@ use crate::{
 const ROUNDS: usize = 3;
 /// Memory costs half a millisecond a megabyte the first time that it is written. The owner writes its share of
 /// this beforehand: the more readers there are, the less it would gain, and the more they need themselves.
-const TOUCHED_BYTES: usize = 128 << 20;
+const TOUCHED_BYTES: usize = 84 << 20;
 
 fn labels() -> String {
-    ["truth,prediction\n", &"a,a\nb,a\nc,c\na,b\nb,b\n".repeat(30_000)].concat()
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h", "a longer name"];
+    let lines = names.iter().cartesian_product(names).map(|(truth, prediction)| format!("{truth},{prediction}\n"));
+    ["truth,prediction\n", &lines.collect::<String>().repeat(2_500)].concat()
 }
 
 fn tuning_grid() -> String {
@@ -47,5 +49,5 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
             analysis.series(figure, Convention::default(), Basis::Resampled, false);
         }
     }
-    std::hint::black_box(vec![1_u8; TOUCHED_BYTES / lanes.count().max(2)]);
+    std::hint::black_box(vec![1_u8; TOUCHED_BYTES / lanes.count(Effort::Light)]);
 }
