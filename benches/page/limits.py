@@ -11,7 +11,7 @@ from bench import Bench
 from playwright.sync_api import Response, Route
 
 # Long enough for every reader to be at work.
-CANCEL_AFTER_MS = 500
+CANCEL_AFTER_MS = 100
 
 
 def longest_task_ms(bench: Bench, name: str) -> float:

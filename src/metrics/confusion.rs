@@ -1,10 +1,11 @@
 //! The sparse confusion matrix, and each class's one-vs-all counts.
 
-use std::{cmp::Ordering, ops::Add, sync::Arc};
+use std::{cmp::Ordering, iter::zip, ops::Add, sync::Arc};
 
 use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use wide::{u16x8, u32x8};
 
 use super::{ClassId, Span};
 
@@ -87,6 +88,19 @@ pub struct Confusion {
     total: f64,
 }
 
+/// Adds rows to a square matrix.
+#[inline(never)]
+fn count_densely(counts: &mut [u32], side: u32, span: &Span) {
+    let ((truths, last_truths), (predictions, last_predictions)) = (span.truth.as_chunks(), span.predicted.as_chunks());
+    for (&truths, &predictions) in zip(truths, predictions) {
+        let [truths, predictions] = [truths, predictions].map(|classes| u32x8::from(u16x8::from_array(classes)));
+        (truths * u32x8::splat(side) + predictions).to_array().into_iter().for_each(|cell| counts[cell as usize] += 1);
+    }
+    for (&truth, &prediction) in zip(last_truths, last_predictions) {
+        counts[usize::from(truth) * side as usize + usize::from(prediction)] += 1;
+    }
+}
+
 impl Confusion {
     /// Cells may come in any order, but each only once.
     pub fn from_cells(class_count: usize, cells: impl IntoIterator<Item = Cell>) -> Self {
@@ -132,11 +146,7 @@ impl Confusion {
         let is_small = class_count * class_count <= row_count.max(1024);
         if is_small && spans.peek().is_none_or(|span| span.weights.is_none()) {
             let mut counts = vec![0_u32; class_count * class_count];
-            for span in spans {
-                for (&truth, &predicted) in span.truth.iter().zip(span.predicted) {
-                    counts[usize::from(truth) * class_count + usize::from(predicted)] += 1;
-                }
-            }
+            spans.for_each(|span| count_densely(&mut counts, class_count as u32, &span));
             return Self::from_dense(class_count, counts.into_iter().map(f64::from));
         }
         let mut counts = HashMap::new();

@@ -10,13 +10,25 @@ use web_sys::HtmlElement;
 use super::{
     app::{App, Job, Loaded, View},
     browser,
+    parts::heatmap::FEW_CLASSES,
     workspace::Workspace,
 };
 use crate::worker::page::Session;
 
+/// With enough classes for the matrix to have all its controls.
+fn made_up_file() -> String {
+    const CLASSES: usize = FEW_CLASSES + 1;
+    let headers: String = (0..CLASSES).map(|class| format!(",prob_c{class}")).collect();
+    let row = |row: usize| {
+        let (truth, prediction) = (row % CLASSES, (row + row % 2 * row) % CLASSES);
+        let scores: String = (0..CLASSES).map(|class| if class == prediction { ",1" } else { ",0" }).collect();
+        format!("c{truth},c{prediction},{},{}{scores}\n", row / CLASSES / 2, row / CLASSES % 2)
+    };
+    format!("truth,prediction,param_k,fold{headers}\n") + &(0..4 * CLASSES).map(row).collect::<String>()
+}
+
 pub async fn run() -> Option<()> {
-    let rows = (0..24).map(|row| format!("c{},c{},0.5,0.3,0.2,{},{}\n", row % 3, row % 5 % 3, row / 12, row / 6 % 2));
-    let file = "truth,prediction,prob_c0,prob_c1,prob_c2,param_k,fold\n".to_owned() + &rows.collect::<String>();
+    let file = made_up_file();
     let job = Job::of(vec![(String::new(), browser::blob(file.as_bytes(), "text/csv"))]);
     let (session, opened) = Session::open(&job.files, &job.options, |_| ()).await.ok()?;
     let loaded = Loaded { job, session, opened: Arc::new(opened) };

@@ -1,5 +1,7 @@
 //! The frame around every view: the header, dropping and pasting, progress and refusals.
 
+use std::time::Duration;
+
 use leptos::{ev, prelude::*};
 use web_sys::{FileList, HtmlInputElement};
 
@@ -20,6 +22,8 @@ use crate::{
 };
 
 pub const FILE_INPUT: &str = "file-input";
+/// A file that opens in less needs no progress bar.
+const BLINK: Duration = Duration::from_millis(500);
 
 fn open_files(app: App, list: Option<FileList>) -> bool {
     let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
@@ -135,8 +139,15 @@ fn Progress() -> impl IntoView {
     let app = App::get();
     let doing = Memo::new(move |_| app.progress.get().map(|(doing, _)| doing));
     let share = move || app.progress.read().as_ref().map_or(0.0, |(_, share)| *share);
+    let is_due = RwSignal::new(false);
+    Effect::new(move |timer: Option<Option<TimeoutHandle>>| {
+        timer.flatten().inspect(|timer| timer.clear());
+        is_due.maybe_update(|is_due| std::mem::replace(is_due, false));
+        doing.read().as_ref()?;
+        set_timeout_with_handle(move || _ = is_due.try_set(true), BLINK).ok()
+    });
     move || {
-        doing.get().map(|doing| {
+        doing.get().filter(|_| is_due.get()).map(|doing| {
             view! {
                 <div class="progress" role="status">
                     <span>{doing}</span>

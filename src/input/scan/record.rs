@@ -171,8 +171,6 @@ impl RowReader<'_> {
     }
 
     pub fn store(&mut self, action: Action, cell: &[u8]) -> Result<(), Problem> {
-        let text = || text_of(cell);
-        let mark = self.plan.dialect.decimal_mark;
         match action {
             Action::Skip => {}
             Action::Code(slot) | Action::Spare(slot) => {
@@ -183,23 +181,41 @@ impl RowReader<'_> {
                     None => coder.overflow(action)?,
                 }
             }
-            Action::Score => self.piece.scores.push(score(&text(), self.plan.scale, mark)?),
-            Action::ScoreList => self.store_list(&text())?,
-            Action::Weight => {
-                let weight = number::any(&text(), mark).filter(|weight| (0.0..1e100).contains(weight));
-                self.piece.facts.weights.push(weight.ok_or_else(|| Problem::NotAWeight(text().into_owned()))?);
-            }
-            Action::Count => {
-                let count = number::any(&text(), mark).filter(|n| (0.0..1e15).contains(n) && n.fract() == 0.0);
-                self.piece.facts.weights.push(count.ok_or_else(|| Problem::NotACount(text().into_owned()))?);
-            }
+            Action::Score => self.store_score(cell)?,
+            Action::ScoreList => self.store_list(cell)?,
+            Action::Weight => self.store_weight(cell, |weight| (0.0..1e100).contains(weight), Problem::NotAWeight)?,
+            Action::Count => self.store_weight(
+                cell,
+                |count| (0.0..1e15).contains(count) && count.fract() == 0.0,
+                Problem::NotACount,
+            )?,
             Action::Id => self.piece.facts.ids.push(row_id(cell)),
         }
         Ok(())
     }
 
-    fn store_list(&mut self, text: &str) -> Result<(), Problem> {
-        let (scores, expected) = (&mut self.piece.scores, self.plan.score_width);
+    #[inline(never)]
+    fn store_score(&mut self, cell: &[u8]) -> Result<(), Problem> {
+        self.piece.scores.push(score(&text_of(cell), self.plan.scale, self.plan.dialect.decimal_mark)?);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_weight(
+        &mut self,
+        cell: &[u8],
+        is_valid: fn(&f64) -> bool,
+        problem: fn(String) -> Problem,
+    ) -> Result<(), Problem> {
+        let text = text_of(cell);
+        let weight = number::any(&text, self.plan.dialect.decimal_mark).filter(is_valid);
+        self.piece.facts.weights.push(weight.ok_or_else(|| problem(text.into_owned()))?);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_list(&mut self, cell: &[u8]) -> Result<(), Problem> {
+        let (text, scores, expected) = (&*text_of(cell), &mut self.piece.scores, self.plan.score_width);
         let before = scores.len();
         if number::is_missing(text) {
             scores.resize(before + expected, f64::NAN);

@@ -24,12 +24,6 @@ fn setting_at(context: &Context, columns: &[&TextColumn], row: usize) -> Setting
     }
 }
 
-/// With no early way out, the loop takes eight labels at a time.
-#[inline(never)]
-fn has_gap(labels: &[u16]) -> bool {
-    labels.iter().copied().fold(0, u16::max) == NO_CLASS
-}
-
 /// Fills in the candidates and resamples.
 pub fn assign(context: &mut Context, predictions: &mut Predictions, columns: &[TextColumn]) -> Result<(), Refusal> {
     let resample_columns = context.with_role(columns, &[Role::Resample]);
@@ -63,9 +57,8 @@ pub fn assign(context: &mut Context, predictions: &mut Predictions, columns: &[T
     let mut design_finder = design::Finder::new(context, predictions, &resample_columns);
     let mut candidates = Vec::new();
     for (column, predicted) in predictions.predicted.iter().enumerate() {
-        let has_gaps = has_gap(&predictions.truth) || has_gap(predicted);
         for group in &groups {
-            let rows = if has_gaps {
+            let rows = if context.may_lack_labels {
                 group.filter(|row| predictions.truth[row] != NO_CLASS && predicted[row] != NO_CLASS)
             } else {
                 group.clone()

@@ -71,6 +71,8 @@ pub struct Context<'a> {
     pub options: &'a Options,
     /// Whether a column named as an id says that no example occurs twice.
     pub has_distinct_ids: bool,
+    /// Whether any row's truth or prediction could be missing.
+    pub may_lack_labels: bool,
     pub notices: Vec<Notice>,
 }
 
@@ -136,7 +138,8 @@ pub fn settle(
         header_line: plan.header_line.clone(),
         encoding,
     };
-    let mut context = Context { sheet, origin, plan, options, has_distinct_ids: false, notices };
+    let mut context =
+        Context { sheet, origin, plan, options, has_distinct_ids: false, may_lack_labels: false, notices };
     let decode = |(index, Coded { values, codes })| {
         let values = values.iter().map(|value| text::decode(encoding, value)).collect();
         TextColumn { index, values, codes }

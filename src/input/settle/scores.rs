@@ -46,6 +46,10 @@ pub fn attach(
     let mut id_of = vec![0; order.len()];
     order.iter().enumerate().for_each(|(id, &name)| id_of[name] = id as ClassId);
     let classes = Classes::new(order.iter().map(|&name| names[name].clone()).collect());
+    let lacks_some = |(names, _): &(Vec<u16>, _)| names.contains(&NO_CLASS);
+    let takes_top_scores = labelled.columns.len() < 2;
+    context.may_lack_labels =
+        labelled.columns.iter().any(lacks_some) || takes_top_scores && table.facts.rows_without_scores > 0;
     let mut label_columns = labelled.columns.into_iter().map(|(names, mut codes)| {
         let ids = names.iter().map(|&name| id_of.get(usize::from(name)).copied().unwrap_or(NO_CLASS)).collect_vec();
         recode(&mut codes, &ids);

@@ -126,8 +126,8 @@ fn MetricRows(figure: Figure, expanded: RwSignal<Option<Figure>>) -> impl IntoVi
             let left = move |value: f64| format!("{:.1}%", (value - low) / (high - low) * 100.0);
             let theme = results.app.theme.get();
             let dots = defined.iter().step_by(defined.len().div_ceil(MOST_DOTS)).map(|&(class, value)| {
-                let colour = if values.len() <= 8 { theme.series(class) } else { theme.muted };
-                view! { <i style:left=left(value) style:background=colour.css() title=format!("{}: {}", scorer.classes.names()[class], wording::figure(value))></i> }
+                let hue = (values.len() <= 8).then(|| theme.series(class).css());
+                view! { <i style:left=left(value) style=("--hue", hue) title=format!("{}: {}", scorer.classes.names()[class], wording::figure(value))></i> }
             });
             let ticks = [Average::Macro, Average::Weighted].map(|average| scorer.number(figure.with(average)).map(|value| view! { <b class=average.id() style:left=left(value)></b> }));
             Some(view! { <div class="strip" aria-hidden="true">{ticks}{dots.collect_view()}</div> })
