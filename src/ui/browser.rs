@@ -1,6 +1,6 @@
 //! The few things that are asked of the browser itself.
 
-use std::time::Duration;
+use std::{cell::RefCell, time::Duration};
 
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
@@ -27,8 +27,17 @@ pub fn mark(moment: Moment) {
 
 /// Runs once the changes made so far are on the screen. A hidden tab paints nothing, so there it does not wait.
 pub fn after_paint(then: impl FnOnce() + 'static) {
-    let later = move || set_timeout(then, Duration::ZERO);
-    if document().hidden() { later() } else { request_animation_frame(later) }
+    thread_local!(static WAITING: RefCell<Vec<Box<dyn FnOnce()>>> = RefCell::default());
+    if document().hidden() {
+        return set_timeout(then, Duration::ZERO);
+    }
+    if WAITING.with_borrow(Vec::is_empty) {
+        request_animation_frame(|| {
+            let due = WAITING.take();
+            set_timeout(|| due.into_iter().for_each(|then| then()), Duration::ZERO);
+        });
+    }
+    WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(then)));
 }
 
 pub fn blob(bytes: &[u8], media_type: &str) -> Blob {

@@ -32,9 +32,8 @@ pub fn slice(blob: &Blob, bytes: Range<u64>) -> Result<Blob, Refusal> {
     blob.slice_with_f64_and_f64(bytes.start as f64, bytes.end as f64).map_err(unreadable)
 }
 
-/// Waits for the messages that have come. A read whose bytes are ready does not, and meanwhile a reader that has
-/// answered would stand idle.
-async fn let_messages_in() {
+/// Waits for the messages that have come.
+pub async fn let_messages_in() {
     thread_local!(static CHANNEL: MessageChannel = MessageChannel::new().expect("workers have channels"));
     let turn = CHANNEL.with(|channel| {
         let (port, once) = (channel.port1(), AddEventListenerOptions::new());
@@ -62,6 +61,7 @@ pub async fn stream(blob: &Blob, mut take: impl FnMut(&Uint8Array)) -> Result<()
         let least = left.min(buffer.byte_length().into()) as u32;
         Reflect::set(&options, &"min".into(), &least.into()).map_err(unreadable)?;
         let read = JsFuture::from(reader.read(&Uint8Array::new(&buffer), &options));
+        // A read whose bytes are ready lets no message in, and meanwhile a reader that has answered would stand idle.
         if awaits_an_answer() {
             let_messages_in().await;
         }

@@ -1,12 +1,15 @@
 //! Sharing work between the owner's thread and its readers.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{OnceCell, RefCell},
+    rc::Rc,
+};
 
 use futures::{Stream, StreamExt, channel::mpsc, lock::Mutex};
 use wasm_bindgen::JsValue;
 
 use crate::{
-    input::scan::Effort,
+    input::{Refusal, scan::Effort},
     worker::link::{Link, Program, scope},
 };
 
@@ -14,10 +17,18 @@ use crate::{
 const MOST_THREADS: usize = 8;
 
 /// A reader that does one job at a time.
+#[derive(Default)]
 pub struct Lane {
-    pub reader: Link,
+    reader: OnceCell<Result<Link, Refusal>>,
     /// The arrays of its last answer. Using them again spares the cost of fresh memory.
     pub spare_arrays: RefCell<Vec<JsValue>>,
+}
+
+impl Lane {
+    /// It starts when it is first wanted.
+    pub fn reader(&self) -> Result<&Link, Refusal> {
+        self.reader.get_or_init(|| Link::start(&Program::own())).as_ref().map_err(Refusal::clone)
+    }
 }
 
 /// `None` stands for the owner's own thread. Dropping the lanes ends the readers.
@@ -25,15 +36,18 @@ pub struct Lanes(Vec<Option<Lane>>);
 
 impl Lanes {
     /// With a reader for each core but one.
-    pub fn start() -> Self {
-        let program = Program::own();
+    pub fn for_each_core() -> Self {
         let threads = (scope().navigator().hardware_concurrency() as usize).min(MOST_THREADS);
-        let lane = |reader| Some(Lane { reader, spare_arrays: RefCell::default() });
-        Self([None].into_iter().chain((1..threads).filter_map(|_| Link::start(&program).ok()).map(lane)).collect())
+        Self([None].into_iter().chain((1..threads).map(|_| Some(Lane::default()))).collect())
     }
 
     pub fn without_readers() -> Self {
         Self(vec![None])
+    }
+
+    /// Starts the readers that most files need.
+    pub fn prepare(&self) {
+        self.for_effort(Effort::Light).iter().flatten().for_each(|lane| _ = lane.reader());
     }
 
     /// The browser needs a core of its own to fetch the bytes of light work. A reader there would only hold it up.

@@ -50,6 +50,7 @@ impl Owner {
         match request {
             Request::Prepare { warms_up } => Box::pin(async move {
                 let lanes = self.lanes();
+                lanes.prepare();
                 if warms_up {
                     warm_up::run(lanes, &self.has_file).await;
                 }
@@ -83,7 +84,7 @@ impl Owner {
     }
 
     fn lanes(&self) -> Rc<Lanes> {
-        self.lanes.borrow_mut().get_or_insert_with(|| Rc::new(Lanes::start())).clone()
+        self.lanes.borrow_mut().get_or_insert_with(|| Rc::new(Lanes::for_each_core())).clone()
     }
 
     async fn open(&self, names: Vec<String>, options: &Options, blobs: &[JsValue]) -> Result<Opened, Refusal> {

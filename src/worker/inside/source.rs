@@ -80,7 +80,7 @@ impl BlobSource {
     async fn scan_in(&self, lane: &Lane, plan: &Plan, extent: &Extent) -> Result<Piece, Refusal> {
         let request = Request::Scan { plan: plan.clone(), extent: extent.clone() };
         let attachments = [self.contents.to_blob().into()].into_iter().chain(lane.spare_arrays.take()).collect();
-        let reply = lane.reader.call(Parcel::new(&request, attachments)).await?;
+        let reply = lane.reader()?.call(Parcel::new(&request, attachments)).await?;
         let mut piece = reply.value::<Result<Piece, Refusal>>()?;
         let mut arrays = reply.attachments.iter();
         for (column, array) in piece.float_columns().into_iter().zip(&mut arrays) {
@@ -138,7 +138,9 @@ impl Source for BlobSource {
             return Ok(vec![self.with(io::unpack(&whole.contents, container)?)]);
         }
         let unpacked = self.lanes.share(parts, Effort::Heavy, move |lane, part| async move {
-            let Some(Lane { reader, .. }) = lane else { return io::unpack_part(&part.contents, container).await };
+            let Some(Ok(reader)) = lane.map(Lane::reader) else {
+                return io::unpack_part(&part.contents, container).await;
+            };
             let request = Parcel::new(&Request::Unpack(container), vec![part.contents.to_blob().into()]);
             let reply = reader.call(request).await?;
             reply.value::<Result<(), Refusal>>().map(|()| Contents::of(reply.attachments))

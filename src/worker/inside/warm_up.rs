@@ -49,5 +49,11 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
             analysis.series(figure, Convention::default(), Basis::Resampled, false);
         }
     }
-    std::hint::black_box(vec![1_u8; TOUCHED_BYTES / lanes.count(Effort::Light)]);
+    let share = TOUCHED_BYTES / lanes.count(Effort::Light);
+    let mut touched = Vec::with_capacity(share);
+    while touched.len() < share && !has_come.get() {
+        touched.resize(share.min(touched.len() + (4 << 20)), 1_u8);
+        std::hint::black_box(&touched);
+        blobs::let_messages_in().await;
+    }
 }
