@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     analysis::{Lens, Outline, selection::Simplicity},
-    metrics::{ClassId, Convention, Evidence, Figure, Need, Scorer},
+    metrics::{ClassId, Convention, Evidence, Figure, Measurements, Need, Scorer},
     predictions::Design,
     worker::{
         page::Session,
@@ -68,7 +68,8 @@ impl Results {
         let (has_shown_overview, wanted_passes) = (RwSignal::new(false), RwSignal::new(BTreeSet::new()));
         let counted =
             Asked::new(session, lens, Some(opened.counted.clone()), move || Some(Count { candidate: candidate.get() }));
-        let first_passes = Asked::new(session, lens, None, move || {
+        let has_none = opened.outline.candidates[opened.best].scores.is_none();
+        let first_passes = Asked::new(session, lens, has_none.then(Measurements::default), move || {
             Some(Measure { candidate: candidate.get(), needs: FIRST_PASSES.into() })
         });
         let later_passes = Asked::new(session, lens, None, move || {

@@ -95,18 +95,43 @@ fn cancel_a_large_file_and_keep_the_results() {
     page.see(".file-bar", "next.csv 1 row · 1 class");
 }
 
+/// Makes workers see so many cores, and gathers in `readers` those that read megabytes at once.
+fn pretend_cores(page: &Page, cores: usize) {
+    let in_worker = format!(
+        "Object.defineProperty(navigator, 'hardwareConcurrency', {{ value: {cores} }});
+         const stream = Blob.prototype.stream, id = Math.random();
+         Blob.prototype.stream = function () {{
+           if (this.size > 4e6) new BroadcastChannel('readers').postMessage(id);
+           return stream.call(this);
+         }};"
+    );
+    let source = format!(
+        "window.readers = new Set();
+         (window.channel = new BroadcastChannel('readers')).onmessage = event => readers.add(event.data);
+         Blob = new Proxy(Blob, {{ construct: (Blob, [parts, options]) =>
+           new Blob(options?.type == 'text/javascript' ? [{}, ...parts] : parts, options) }});",
+        json!(in_worker)
+    );
+    page.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
+    page.visit(&page.site.url);
+}
+
 #[test]
-fn a_file_read_by_several_workers_loses_no_row() {
-    let page = Page::new();
-    let rows = "a,a,\"two\nlines\",0.75,0.25\r\nb,a,,0.5,0.5\r\n";
-    page.drop_parts("long.csv", "['truth,pred,note,prob_a,prob_b\\r\\n', given.repeat(400000)]", json!(rows));
-    page.wait_for_overview();
-    let report = page.report();
-    assert_eq!((&report["rows"], &report["candidates"][0]["pooled"]["accuracy"]), (&json!(800_000), &json!(0.5)));
-    assert_eq!(report["candidates"][0]["pooled"]["roc_auc_macro"], 1.0);
-    page.click("Rows");
-    page.click("Last rows");
-    page.see(".rows tbody tr:last-child", "1,199,999 ✓ 0.750 a a two lines");
+fn a_file_read_by_any_number_of_workers_loses_no_row() {
+    for (cores, readers) in [(1, 1), (2, 1), (4, 3)] {
+        let page = Page::new();
+        pretend_cores(&page, cores);
+        let rows = "a,a,\"two\nlines\",0.75,0.25\r\nb,a,,0.5,0.5\r\n";
+        page.drop_parts("long.csv", "['truth,pred,note,prob_a,prob_b\\r\\n', given.repeat(400000)]", json!(rows));
+        page.wait_for_overview();
+        page.wait_until(&format!("readers.size == {readers}"));
+        let report = page.report();
+        assert_eq!((&report["rows"], &report["candidates"][0]["pooled"]["accuracy"]), (&json!(800_000), &json!(0.5)));
+        assert_eq!(report["candidates"][0]["pooled"]["roc_auc_macro"], 1.0);
+        page.click("Rows");
+        page.click("Last rows");
+        page.see(".rows tbody tr:last-child", "1,199,999 ✓ 0.750 a a two lines");
+    }
 }
 
 #[test]

@@ -139,6 +139,48 @@ proptest! {
         }
     }
 
+    /// With no scores to read, lines that have come before are looked up whole.
+    #[test]
+    fn repeated_lines_give_what_the_csv_crate_reads(
+        pool in table(),
+        picks in prop::collection::vec((any::<prop::sample::Index>(), 0..200_u32), 1..600),
+        has_breaks in prop::bool::weighted(0.3),
+        crlf: bool,
+        piece_bytes in prop_oneof![200..5000_u64, Just(1 << 20)],
+        feed_bytes in 1..5000_usize,
+    ) {
+        let ending = if crlf { "\r\n" } else { "\n" };
+        let cell = |text: &str| if text.contains(['"', ',', '\r', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() };
+        let (mut clean, mut lines) = (format!("truth,prediction,note{ending}"), Vec::new());
+        let mut text = clean.clone();
+        for (pick, oddity) in picks {
+            if let Some(filler) = ["", ",,", "# a comment", "truth,prediction,note"].get(oddity as usize).filter(|_| has_breaks && !lines.is_empty()) {
+                text += &format!("{filler}{ending}");
+            }
+            let (truth, predicted, _, note) = pick.get(&pool);
+            let note = if has_breaks { note.clone() } else { note.replace(['\r', '\n'], "-") };
+            let row = format!("{},{},{}{ending}", cell(truth), cell(predicted), cell(&note));
+            lines.push(1 + text.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64);
+            (clean, text) = (clean + &row, text + &row);
+        }
+
+        let columns = [Role::Truth, Role::Prediction, Role::Feature].map(Column::from).into();
+        let headers = ["truth", "prediction", "note"].map(String::from).into();
+        let options = Options { sheets: vec![input::Sheet { headers, columns, preview: Vec::new() }], ..Options::default() };
+        let reading = read_cut(text.as_bytes(), &options, piece_bytes, feed_bytes).unwrap();
+        let (predictions, (_, origin)) = (&reading.predictions, &reading.origins[0]);
+        let records = csv::Reader::from_reader(clean.as_bytes()).into_records().map(Result::unwrap).collect_vec();
+        for (column, classes) in [&predictions.truth, &predictions.predicted[0]].into_iter().enumerate() {
+            let names = classes.iter().map(|&class| predictions.classes.name(class));
+            prop_assert_eq!(names.collect_vec(), records.iter().map(|record| &record[column]).collect_vec());
+        }
+        for slice in &predictions.slices {
+            let notes = slice.codes.iter().map(|&code| slice.values[usize::from(code)].as_str());
+            prop_assert_eq!(notes.collect_vec(), records.iter().map(|record| record[2].trim()).collect_vec());
+        }
+        prop_assert_eq!((0..records.len()).map(|row| origin.number_of(row)).collect_vec(), lines);
+    }
+
     #[test]
     fn a_mangled_file_is_scored_or_refused_the_same_however_it_is_cut(
         name in prop::sample::select(vec!["trees.csv", "trees-windows-1252.csv", "trees-numpy-cell.csv", "trees-crosstab.csv", "trees-counts.csv", "weka-iris.csv", "trees.jsonl", "trees.csv.gz", "trees-utf16.txt", "trees.xlsx", "trees-polars.parquet", "trees-pandas.parquet"]),
@@ -163,6 +205,16 @@ proptest! {
         let message = read_cut(&bytes[..(bytes.len() as f64 * kept) as usize], &Options::default(), 1 << 20, 1 << 20).map(drop).unwrap_err();
         prop_assert!(message.contains("cannot be read"), "{message}");
     }
+}
+
+#[test]
+fn rows_are_kept_when_lines_stop_repeating() {
+    // The notes pass the most that a spare column keeps, and then the most lines that are remembered.
+    let row = |row: usize| format!("c{},c{},n{}\n", row % 3, row % 5, row.saturating_sub(3_000) / 2);
+    let text = "truth,prediction,note\n".to_owned() + &(0..15_000).map(row).join("");
+    let predictions = read_cut(text.as_bytes(), &Options::default(), 1 << 20, 5_000).unwrap().predictions;
+    assert_eq!(predictions.truth, (0..15_000).map(|row| row % 3).collect_vec());
+    assert_eq!(predictions.predicted[0], (0..15_000).map(|row| row % 5).collect_vec());
 }
 
 proptest! {
