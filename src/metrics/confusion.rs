@@ -83,9 +83,37 @@ impl Add for OneVsAll {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confusion {
     /// Cells above zero, by truth and then by prediction. There may be millions, so copies share them.
+    #[serde(with = "packed")]
     cells: Arc<Vec<Cell>>,
     by_class: Vec<OneVsAll>,
     total: f64,
+}
+
+/// Cells as one run of bytes, which the page unpacks several times as fast as a list.
+mod packed {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Cell;
+
+    pub fn serialize<S: Serializer>(cells: &[Cell], serializer: S) -> Result<S::Ok, S::Error> {
+        let pack = |cell: &Cell| {
+            let ([a, b], [c, d], [e, f, g, h, i, j, k, l]) =
+                (cell.truth.to_le_bytes(), cell.prediction.to_le_bytes(), cell.count.to_le_bytes());
+            [a, b, c, d, e, f, g, h, i, j, k, l]
+        };
+        serializer.serialize_bytes(cells.iter().map(pack).collect::<Vec<_>>().as_flattened())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Vec<Cell>>, D::Error> {
+        let unpack = |&[a, b, c, d, count @ ..]: &[u8; 12]| Cell {
+            truth: u16::from_le_bytes([a, b]),
+            prediction: u16::from_le_bytes([c, d]),
+            count: f64::from_le_bytes(count),
+        };
+        Ok(Arc::new(<&[u8]>::deserialize(deserializer)?.as_chunks().0.iter().map(unpack).collect()))
+    }
 }
 
 /// Adds rows to a square matrix.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Heatmap, Layout, Normalise, Places,
+    Heatmap, Layout, Normalise, Places, Window,
     layout::{SCALE_PX, TITLE_PX},
 };
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
         Colour, Mark, Raster, Rect, Scene, Text, Theme,
         scene::{FONT_PX, fitted, text_width},
     },
-    metrics::{Axis, OneVsAll},
+    metrics::{Axis, Cell, OneVsAll},
     wording::{count, percent},
 };
 
@@ -33,57 +33,91 @@ struct Filled {
     is_good: bool,
 }
 
+/// What is drawn of a matrix.
+struct View {
+    /// Row after row. Where cells share a square, it shows the largest.
+    squares: Vec<Option<Filled>>,
+    side: usize,
+    /// The largest amount among the bad and among the good cells, in view or not.
+    most: [f64; 2],
+}
+
 impl Heatmap {
-    fn filled(&self) -> Vec<Filled> {
-        let own = self.matrix.confusion.cells().iter().map(|cell| (cell.truth, cell.prediction, cell.count));
-        let less = self
-            .less
-            .iter()
-            .flat_map(|less| less.confusion.cells())
-            .map(|cell| (cell.truth, cell.prediction, -cell.count));
-        let merged = own
-            .merge_by(less, |a, b| (a.0, a.1) <= (b.0, b.1))
-            .coalesce(|a, b| if (a.0, a.1) == (b.0, b.1) { Ok((a.0, a.1, a.2 + b.2)) } else { Err((a, b)) });
-        let cells =
-            merged.filter(|&(truth, prediction, count)| count != 0.0 && !(self.hides_diagonal && truth == prediction));
-        cells
-            .map(|(truth, prediction, count)| {
-                let places = (usize::from(truth), usize::from(prediction));
+    /// Visits the cells that are not empty. There may be millions, so they are never gathered.
+    fn for_each_filled(&self, mut visit: impl FnMut(Filled)) {
+        let mut visit = |cell: &Cell| {
+            let (places, count) = ((usize::from(cell.truth), usize::from(cell.prediction)), cell.count);
+            if count != 0.0 && !(self.hides_diagonal && places.0 == places.1) {
                 let amount = if self.less.is_some() { count.abs() } else { self.share(places, count) };
-                Filled { places, count, amount, is_good: (truth == prediction) == (count > 0.0) }
-            })
-            .collect()
+                visit(Filled { places, count, amount, is_good: (places.0 == places.1) == (count > 0.0) });
+            }
+        };
+        let own = self.matrix.confusion.cells().iter();
+        let Some(less) = &self.less else { return own.for_each(visit) };
+        let by_place = |a: &&Cell, b: &&Cell| (a.truth, a.prediction).cmp(&(b.truth, b.prediction));
+        for pair in own.merge_join_by(less.confusion.cells(), by_place) {
+            let count = |cell: Option<&&Cell>| cell.map_or(0.0, |cell| cell.count);
+            let count = count(pair.as_ref().left()) - count(pair.as_ref().right());
+            visit(&Cell { count, ..*pair.into_left() });
+        }
+    }
+
+    fn is_rest(&self, (truth, prediction): Places) -> bool {
+        self.matrix.classes[truth].is_none() || self.matrix.classes[prediction].is_none()
+    }
+
+    fn view(&self, layout: &Layout) -> View {
+        let Window { first_row, first_column, span } = self.window;
+        let most_squares =
+            if span > MOST_DRAWN_SINGLY { (layout.grid.width / SMALLEST_SQUARE_PX) as usize } else { span };
+        let side = span.min(most_squares).max(1);
+        let (mut squares, mut most) = (vec![None::<Filled>; side * side], [0.0_f64; 2]);
+        self.for_each_filled(|cell| {
+            // The merged rest can dwarf every real class, so it sets no scale.
+            let most = &mut most[usize::from(cell.is_good)];
+            if cell.amount > *most && !self.is_rest(cell.places) {
+                *most = cell.amount;
+            }
+            let (row, column) = self.oriented(cell.places);
+            if self.window.contains((row, column)) {
+                let square =
+                    &mut squares[(row - first_row) * side / span * side + (column - first_column) * side / span];
+                if square.as_ref().is_none_or(|shown| cell.amount > shown.amount) {
+                    *square = Some(cell);
+                }
+            }
+        });
+        View { squares, side, most }
     }
 
     pub fn scene(&self, layout: &Layout, theme: &Theme) -> Scene {
         let mut scene = Scene::new(layout.width, layout.height, theme);
-        let mut filled = self.filled();
-        // The merged rest can dwarf every real class, so it sets no scale.
-        let is_rest =
-            |cell: &Filled| [cell.places.0, cell.places.1].iter().any(|&place| self.matrix.classes[place].is_none());
-        let most = |is_good: bool| {
-            filled
-                .iter()
-                .filter(|cell| (cell.is_good == is_good || self.less.is_some()) && !is_rest(cell))
-                .map(|cell| cell.amount)
-                .fold(0.0, f64::max)
+        let View { squares, side, most: [most_bad, most_good] } = self.view(layout);
+        let tops = match self.normalise {
+            _ if self.less.is_some() => [most_bad.max(most_good); 2],
+            Normalise::Total => [most_bad, most_good],
+            Normalise::Truth | Normalise::Prediction => [most_bad, 1.0],
         };
-        let is_share_of_class = self.less.is_none() && self.normalise != Normalise::Total;
-        let tops = [most(false), if is_share_of_class { 1.0 } else { most(true) }];
         let colour = |cell: &Filled| {
             let strength = FAINTEST + (1.0 - FAINTEST) * (cell.amount / tops[usize::from(cell.is_good)]).min(1.0);
             match () {
-                () if is_rest(cell) => theme.surface.towards(theme.muted, 0.22),
+                () if self.is_rest(cell.places) => theme.surface.towards(theme.muted, 0.22),
                 () => theme.surface.towards(if cell.is_good { theme.right } else { theme.wrong }, strength),
             }
         };
-        filled.retain(|cell| self.window.contains(self.oriented(cell.places)));
 
         scene.fill(layout.grid, theme.surface.towards(theme.grid, 0.35));
         if self.window.span > MOST_DRAWN_SINGLY {
-            scene.marks.push(Mark::Raster(self.raster(layout, &filled, colour)));
+            let pixel = |square: &Option<Filled>| {
+                square
+                    .as_ref()
+                    .map(colour)
+                    .map_or([0; 4], |Colour { rgb: [red, green, blue], .. }| [red, green, blue, 255])
+            };
+            let rgba = squares.iter().map(pixel).collect_vec().into_flattened();
+            scene.marks.push(Mark::Raster(Raster { rect: layout.grid, side, rgba }));
         } else {
-            self.cells(&mut scene, layout, &filled, colour, theme);
+            self.cells(&mut scene, layout, &squares.into_iter().flatten().collect_vec(), colour, theme);
         }
         if let Some(selected) =
             self.selected.map(|places| self.oriented(places)).filter(|&places| self.window.contains(places))
@@ -93,24 +127,6 @@ impl Heatmap {
         self.labels(&mut scene, layout, theme);
         self.scales(&mut scene, layout, tops, theme);
         scene
-    }
-
-    fn raster(&self, layout: &Layout, filled: &[Filled], colour: impl Fn(&Filled) -> Colour) -> Raster {
-        let span = self.window.span;
-        let side = span.min((layout.grid.width / SMALLEST_SQUARE_PX) as usize).max(1);
-        let (mut rgba, mut shown) = (vec![0; side * side * 4], vec![0.0; side * side]);
-        for cell in filled {
-            let (row, column) = self.oriented(cell.places);
-            let square =
-                (row - self.window.first_row) * side / span * side + (column - self.window.first_column) * side / span;
-            // Where cells share a square, it shows the largest.
-            if cell.amount > shown[square] {
-                shown[square] = cell.amount;
-                let [red, green, blue] = colour(cell).rgb;
-                rgba[square * 4..][..4].copy_from_slice(&[red, green, blue, 255]);
-            }
-        }
-        Raster { rect: layout.grid, side, rgba }
     }
 
     fn cells(
