@@ -221,7 +221,7 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn recoding_is_looking_each_code_up(new in prop::collection::vec(prop_oneof![60 => 0..256_u16, 1 => any::<u16>()], 1..80), places in prop::collection::vec(any::<u16>(), 0..50)) {
+    fn recoding_is_looking_each_code_up(new in prop::collection::vec(prop_oneof![200 => 0..256_u16, 1 => any::<u16>()], 1..150), places in prop::collection::vec(any::<u16>(), 0..70)) {
         let mut codes = places.iter().map(|place| place % new.len() as u16).collect_vec();
         let expected = codes.iter().map(|&code| new[usize::from(code)]).collect_vec();
         input::scan::recode_by_shuffles(&mut codes, &new);

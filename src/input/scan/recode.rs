@@ -1,8 +1,9 @@
 //! Giving a column's values other codes.
 
-use wide::{bytemuck::cast, u8x16};
+use wide::{bytemuck::cast, i16x8, u8x16};
 
-const TABLES: usize = 4;
+/// With more codes than this, the plain loop is as quick.
+const MOST_SHUFFLED: usize = 128;
 
 /// Replaces each code with the one at its place in `new`.
 pub fn recode(codes: &mut [u16], new: &[u16]) {
@@ -18,19 +19,20 @@ fn recode_singly(codes: &mut [u16], new: &[u16]) {
 
 #[inline(never)]
 pub fn recode_by_shuffles(codes: &mut [u16], new: &[u16]) {
-    let is_few = new.len() <= 16 * TABLES && new.iter().all(|&code| code <= u8::MAX.into());
-    let (eights, rest) = if is_few { codes.as_chunks_mut::<8>() } else { (Default::default(), codes) };
+    let is_few = new.len() <= MOST_SHUFFLED && new.iter().all(|&code| code <= u8::MAX.into());
+    let (sixteens, rest) = if is_few { codes.as_chunks_mut::<16>() } else { (Default::default(), codes) };
     recode_singly(rest, new);
 
     // One instruction looks sixteen bytes up among sixteen, and gives 0 for any that is out of range.
-    let table = |first: usize| std::array::from_fn(|place| new.get(first + place).map_or(0, |&code| code as u8));
-    let tables: [u8x16; TABLES] = std::array::from_fn(|index| u8x16::from_array(table(16 * index)));
-    for eight in eights {
-        let (mut places, mut found) = (cast::<_, u8x16>(*eight) | cast::<_, u8x16>([0xff00_u16; 8]), u8x16::ZERO);
-        for table in tables {
+    let table = |new: &[u16]| std::array::from_fn(|place| new.get(place).map_or(0, |&code| code as u8));
+    let tables: Vec<u8x16> = new.chunks(16).take(MOST_SHUFFLED / 16).map(table).map(u8x16::from_array).collect();
+    for sixteen in sixteens {
+        let [low, high]: [i16x8; 2] = cast(*sixteen);
+        let (mut places, mut found) = (u8x16::narrow_i16x8(low, high), u8x16::ZERO);
+        for table in &tables {
             found |= table.shuffle_zeroing(places);
             places -= u8x16::splat(16);
         }
-        *eight = cast(found);
+        *sixteen = cast([i16x8::from_u8x16_low(found), i16x8::from_u8x16_high(found)]);
     }
 }

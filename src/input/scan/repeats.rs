@@ -7,7 +7,6 @@ use super::{
     Action, Plan,
     batch::Batch,
     dictionary::Dictionary,
-    recode,
     record::{Coder, RowReader},
     shortcuts::WINDOW,
 };
@@ -59,10 +58,13 @@ impl Repeats {
         }
 
         for (cells, coder) in zip(&self.cells, &mut *reader.coders).filter(|(_, coder)| !coder.is_dropped) {
-            let before = coder.codes.len();
-            coder.codes.extend_from_slice(&self.lines.codes);
-            recode(&mut coder.codes[before..], cells);
+            append_cells(&mut coder.codes, &self.lines.codes, cells);
         }
         Some(self)
     }
+}
+
+#[inline(never)]
+fn append_cells(column: &mut Vec<u16>, lines: &[u16], cells: &[u16]) {
+    column.extend(lines.iter().map(|&line| cells[usize::from(line)]));
 }
