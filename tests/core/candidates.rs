@@ -223,3 +223,21 @@ fn slices_and_listings() {
     assert_eq!(analysis.listing(everything), [2, 4, 1, 3, 0]);
     assert_eq!(analysis.listing(RowQuery { truth: Some(0), prediction: Some(1), ..everything }), [4, 1]);
 }
+
+#[test]
+fn one_repeat_is_found_among_many_ids_of_any_kind() {
+    let kinds: [fn(usize) -> String; 3] =
+        [|row| row.to_string(), |row| format!("{}000000007", 20_000 - row), |row| format!("images/{row}.png")];
+    for id in kinds {
+        let examples = |repeated: Option<usize>| {
+            let example = |row: usize| if Some(row) == repeated { row - 1 } else { row };
+            let rows: String = (0..10_000).map(example).map(|row| format!("{},c{},c0\n", id(row), row % 3)).collect();
+            analysis(format!("id,truth,prediction\n{rows}")).predictions().examples.clone()
+        };
+        assert_eq!(examples(None), None);
+        for row in [1, 4_096, 9_999] {
+            let examples = examples(Some(row)).unwrap();
+            assert_eq!((examples[row], examples.iter().unique().count()), (examples[row - 1], 9_999));
+        }
+    }
+}

@@ -2,7 +2,10 @@
 
 use classlens::{
     analysis::Analysis,
-    input::{self, Column, Options, Role, scan::probability},
+    input::{
+        self, Column, Options, Role,
+        scan::{id, probability},
+    },
     metrics::Convention,
 };
 use itertools::Itertools;
@@ -44,6 +47,12 @@ proptest! {
     #[test]
     fn the_usual_number_is_correctly_rounded(text in "[0019]?(\\.0{0,9}[0-9]{0,24})?([eE]-[0-9]{1,3})?") {
         prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
+    }
+
+    #[test]
+    fn a_row_id_is_the_same_by_the_short_way(text in "[0-9]{0,10}|[0-9/: aé]{1,9}", after in "[0-9,]{8}") {
+        let id = id::at(format!("1{text}{after}").as_bytes(), 1..1 + text.len());
+        prop_assert_eq!(id, text.trim().parse().unwrap_or_else(|_| id::of(text.as_bytes())));
     }
 
     #[test]

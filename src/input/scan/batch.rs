@@ -10,8 +10,9 @@ use wide::u8x16;
 use super::{
     Action, Plan, Scale,
     fields::{Lines, Stop},
+    id,
     probability::Parser,
-    record::{RowReader, row_id, score_at},
+    record::{RowReader, score_at},
 };
 
 const BLOCK: usize = 64;
@@ -205,25 +206,44 @@ impl Batch {
     fn store_columns<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
         let plan = reader.plan;
         for (column, &action) in plan.actions.iter().enumerate() {
-            let cells = (column..self.rows * self.width).step_by(self.width);
             match action {
                 Action::Skip | Action::Score => {}
                 Action::Code(slot) | Action::Spare(slot) => {
                     self.store_codes::<IS_BARE>(reader, action, slot.into(), column)?
                 }
-                Action::Id => {
-                    let bytes = reader.lines.bytes;
-                    let texts = cells.map(|index| Self::cell::<IS_BARE>(&self.ends, bytes, index));
-                    reader.piece.facts.ids.extend(texts.map(|(_, start, end)| row_id(&bytes[start..end])));
-                }
+                Action::Id => self.store_ids::<IS_BARE>(reader, column),
                 Action::ScoreList | Action::Weight | Action::Count => {
-                    for index in cells {
+                    for index in (column..self.rows * self.width).step_by(self.width) {
                         reader.read_cell(action, self.ends[index].wrapping_add(1) as usize)?;
                     }
                 }
             }
         }
         self.store_scores::<IS_BARE>(reader)
+    }
+
+    /// Where the texts of a column's cells are, in these rows.
+    #[inline(always)]
+    fn texts<const IS_BARE: bool>(
+        &self,
+        bytes: &[u8],
+        column: usize,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let ends = &self.ends[rows.start * self.width + column..=rows.end * self.width];
+        ends.windows(2).step_by(self.width).map(move |ends| {
+            let (_, start, end) = Self::cell::<IS_BARE>(ends, bytes, 0);
+            start..end
+        })
+    }
+
+    #[inline(never)]
+    fn store_ids<const IS_BARE: bool>(&self, reader: &mut RowReader, column: usize) {
+        let (bytes, ids, before) = (reader.lines.bytes, &mut reader.piece.facts.ids, reader.piece.rows);
+        ids.resize(before + self.rows, 0);
+        for (id, text) in ids[before..].iter_mut().zip(self.texts::<IS_BARE>(bytes, column, 0..self.rows)) {
+            *id = id::at(bytes, text);
+        }
     }
 
     #[inline(never)]
@@ -235,14 +255,7 @@ impl Batch {
         column: usize,
     ) -> Result<(), Stop> {
         let lines = reader.lines;
-        let place = move |ends: &[u32]| {
-            let (_, start, end) = Self::cell::<IS_BARE>(ends, lines.bytes, 0);
-            start..end
-        };
-        let cells = |rows: Range<usize>| {
-            let ends = &self.ends[rows.start * self.width + column..=rows.end * self.width];
-            ends.windows(2).step_by(self.width).map(place)
-        };
+        let cells = |rows| self.texts::<IS_BARE>(lines.bytes, column, rows);
         let text = |row: usize| Some(lines.cell(self.ends[row * self.width + column].wrapping_add(1) as usize).ok()?.0);
         let stored = reader.coders[slot].push_column(action, self.rows, lines.bytes, cells, text);
         stored.map_err(|(_, problem)| problem.into())

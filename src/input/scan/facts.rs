@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Plan;
+use super::{Action, Plan};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RowFacts {
@@ -16,15 +16,33 @@ pub struct RowFacts {
 
 impl RowFacts {
     pub fn with_room(plan: &Plan, rows: usize) -> Self {
-        Self { top_columns: Vec::with_capacity(rows * plan.score_width.min(1)), ..Self::default() }
+        let room = |is_used: bool| if is_used { rows } else { 0 };
+        let has = |action| plan.actions.contains(&action);
+        Self {
+            top_columns: Vec::with_capacity(room(plan.score_width > 0)),
+            weights: Vec::with_capacity(room(has(Action::Weight) || has(Action::Count))),
+            ids: Vec::with_capacity(room(has(Action::Id))),
+            ..Self::default()
+        }
     }
 
-    pub fn append(&mut self, later: Self) {
-        self.top_columns.extend(later.top_columns);
+    /// The columns are expected to reach `rows`.
+    pub fn append(&mut self, later: Self, rows: usize) {
+        join(&mut self.top_columns, later.top_columns, rows);
         self.rows_without_scores += later.rows_without_scores;
         self.sums.add(later.sums);
-        self.weights.extend(later.weights);
-        self.ids.extend(later.ids);
+        join(&mut self.weights, later.weights, rows);
+        join(&mut self.ids, later.ids, rows);
+    }
+}
+
+/// Adds to a column that is expected to reach `rows`. A file of one piece is never copied.
+pub fn join<T: Copy>(column: &mut Vec<T>, later: Vec<T>, rows: usize) {
+    if column.is_empty() {
+        *column = later;
+    } else {
+        column.reserve_exact(rows.saturating_sub(column.len()));
+        column.extend_from_slice(&later);
     }
 }
 

@@ -13,6 +13,7 @@ mod dictionary;
 mod facts;
 mod fault;
 mod fields;
+pub mod id;
 pub mod number;
 mod piece;
 mod plan;

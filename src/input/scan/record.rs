@@ -1,14 +1,13 @@
 //! One row of any kind into the columns of a piece, and what each cell's text means.
 
-use std::{borrow::Cow, hash::BuildHasher, ops::Range};
-
-use foldhash::fast::FixedState;
+use std::{borrow::Cow, ops::Range};
 
 use super::{
     Action, Coded, Fault, Piece, Plan, Problem, Scale,
     dictionary::Dictionary,
+    facts::join,
     fields::{Lines, Stop, count_line_breaks},
-    number, recode,
+    id, number, recode,
     shortcuts::{TILE, UNKNOWN},
 };
 use crate::{input::limits, metrics::softmax, predictions::NO_CLASS};
@@ -17,8 +16,6 @@ use crate::{input::limits, metrics::softmax, predictions::NO_CLASS};
 const OVERSHOOT: f64 = 1e-6;
 /// How far from 1 a row may sum before it is worth a notice; what scikit-learn allows.
 const SUM_TOLERANCE: f64 = 1e-5;
-/// Set in the hash of a row id that is not a number, to keep the two kinds apart.
-const HASHED_ID: u64 = 1 << 63;
 
 /// A column that is being stored as codes.
 pub struct Coder {
@@ -77,13 +74,10 @@ impl Coder {
         let later = later.filter(|_| !self.is_dropped);
         let recoded = later.and_then(|mut later| {
             let own: Vec<u16> = later.values.iter().map(|value| self.dictionary.code(value)).collect::<Option<_>>()?;
-            if self.codes.is_empty() && own.iter().map(|&code| usize::from(code)).eq(0..own.len()) {
-                self.codes = later.codes;
-            } else {
+            if own.iter().zip(0..).any(|(&code, place)| code != place) {
                 recode(&mut later.codes, &own);
-                self.codes.reserve_exact(rows.saturating_sub(self.codes.len()));
-                self.codes.extend_from_slice(&later.codes);
             }
+            join(&mut self.codes, later.codes, rows);
             Some(())
         });
         if recoded.is_none() {
@@ -189,7 +183,7 @@ impl RowReader<'_> {
                 |count| (0.0..1e15).contains(count) && count.fract() == 0.0,
                 Problem::NotACount,
             )?,
-            Action::Id => self.piece.facts.ids.push(row_id(cell)),
+            Action::Id => self.piece.facts.ids.push(id::of(cell)),
         }
         Ok(())
     }
@@ -319,14 +313,4 @@ pub fn probability(number: f64, scale: Scale) -> Option<f64> {
     };
     // Adding zero turns −0 into 0, whose bits sort first.
     (-OVERSHOOT..=1.0 + OVERSHOOT).contains(&probability).then(|| probability.clamp(0.0, 1.0) + 0.0)
-}
-
-#[inline(always)]
-pub fn row_id(text: &[u8]) -> u64 {
-    let text = text.trim_ascii();
-    if (1..=18).contains(&text.len()) && text.iter().all(u8::is_ascii_digit) {
-        text.iter().fold(0, |id, digit| id * 10 + u64::from(digit - b'0'))
-    } else {
-        FixedState::default().hash_one(text) | HASHED_ID
-    }
 }

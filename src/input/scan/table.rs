@@ -19,18 +19,17 @@ pub struct Table {
 
 impl Table {
     pub fn new(plan: &Plan, first_row: Anchor) -> Self {
-        let rows = plan.room_for(plan.file_bytes);
         let coders = plan.coded_columns().zip(Coder::for_plan(plan, 0));
         Self {
             offset: first_row.offset,
             line: first_row.line,
             rows: 0,
-            expected_rows: rows,
+            expected_rows: plan.room_for(plan.file_bytes),
             coders: coders
                 .map(|(column, coder)| (column, matches!(plan.actions[column], Action::Code(_)), coder))
                 .collect(),
             scores: Scores::new(ScoreKind::EveryClass, plan.score_width),
-            facts: RowFacts::with_room(plan, rows),
+            facts: RowFacts::default(),
             anchors: Vec::new(),
         }
     }
@@ -59,7 +58,7 @@ impl Table {
             }
         }
         self.scores.push_block(piece.scores, piece.facts.rows_without_scores > 0);
-        self.facts.append(piece.facts);
+        self.facts.append(piece.facts, self.expected_rows);
         let placed = |anchor: Anchor| Anchor { row: self.rows + anchor.row, line: self.line + anchor.line, ..anchor };
         self.anchors.extend(piece.anchors.into_iter().map(placed));
         self.rows += piece.rows;

@@ -17,7 +17,7 @@ pub struct Finder<'a> {
     /// For each resample, the repeat that its name or a repeat column gives.
     repeat_column: Option<&'a TextColumn>,
     is_named_bootstrap: bool,
-    /// How often each example has been scored; all zero between candidates.
+    /// How often each example has been scored; all zero between candidates. Empty if none occurs twice.
     times_scored: Vec<u32>,
     /// What the owner should know about the guess.
     pub notice: Option<String>,
@@ -36,7 +36,7 @@ impl<'a> Finder<'a> {
         let is_bootstrap = |column: &&TextColumn| {
             says(column, &|word| word.starts_with("boot")) || column.values[0].starts_with("Resample")
         };
-        let examples = predictions.examples.iter().flatten().max();
+        let examples = predictions.examples.iter().filter(|_| !context.has_distinct_ids).flatten().max();
         Self {
             predictions,
             repeat_column: columns.iter().copied().find(names_repeats),
@@ -51,9 +51,7 @@ impl<'a> Finder<'a> {
         let Some(examples) = &self.predictions.examples else {
             return named.unwrap_or_else(|| self.by_sizes(folds));
         };
-        rows.iter().for_each(|row| self.times_scored[examples[row] as usize] += 1);
-        let counts = rows.iter().map(|row| std::mem::take(&mut self.times_scored[examples[row] as usize]));
-        let (fewest, most) = counts.filter(|&count| count > 0).minmax().into_option().unwrap_or((1, 1));
+        let (fewest, most) = self.fewest_and_most_times(examples, rows).unwrap_or((1, 1));
         let repeats = most as usize;
         match named {
             // Ids that never repeat under a name that says they must are only a running number.
@@ -74,6 +72,13 @@ impl<'a> Finder<'a> {
             _ if fewest == most || named.is_some_and(Design::scores_rows_once) => Design::Overlapping,
             _ => Design::Bootstrap,
         }
+    }
+
+    fn fewest_and_most_times(&mut self, examples: &[u32], rows: &Rows) -> Option<(u32, u32)> {
+        let times = Some(&mut self.times_scored).filter(|times| !times.is_empty())?;
+        rows.iter().for_each(|row| times[examples[row] as usize] += 1);
+        let counts = rows.iter().map(|row| std::mem::take(&mut times[examples[row] as usize]));
+        counts.filter(|&count| count > 0).minmax().into_option()
     }
 
     fn by_names(&self, folds: &[Fold]) -> Option<Design> {

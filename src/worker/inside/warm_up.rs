@@ -24,6 +24,11 @@ fn labels() -> String {
     ["truth,prediction\n", &lines.collect::<String>().repeat(2_500)].concat()
 }
 
+fn labels_with_ids() -> String {
+    let rows: String = (0..2_000).map(|id| format!("{id},c{},c{}\n", id % 3, id % 7 % 3)).collect();
+    ["id,truth,prediction\n", &rows.repeat(25)].concat()
+}
+
 fn tuning_grid() -> String {
     let row = |row: u32| {
         let score = (f64::from(row) * 0.618).fract().powi(3) / 2.0;
@@ -37,7 +42,7 @@ fn tuning_grid() -> String {
 
 /// Stops early once a real file `has_come`.
 pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
-    let files = [labels(), tuning_grid()].map(|text| blobs::of_bytes(text.as_bytes()));
+    let files = [labels(), labels_with_ids(), tuning_grid()].map(|text| blobs::of_bytes(text.as_bytes()));
     for blob in std::iter::repeat_n(files, ROUNDS).flatten() {
         let loaded = load(&[(String::new(), BlobSource::new(blob.into(), lanes.clone()))], &Options::default()).await;
         let (Ok(reading), false) = (loaded, has_come.get()) else { return };
