@@ -129,6 +129,13 @@ fn count_densely(counts: &mut [u32], side: u32, span: &Span) {
     }
 }
 
+#[inline(never)]
+fn weigh_densely(sums: &mut [f64], side: usize, span: &Span) {
+    for (row, (&truth, &prediction)) in zip(span.truth, span.predicted).enumerate() {
+        sums[usize::from(truth) * side + usize::from(prediction)] += span.weight(row);
+    }
+}
+
 impl Confusion {
     /// Cells may come in any order, but each only once.
     pub fn from_cells(class_count: usize, cells: impl IntoIterator<Item = Cell>) -> Self {
@@ -176,6 +183,11 @@ impl Confusion {
             let mut counts = vec![0_u32; class_count * class_count];
             spans.for_each(|span| count_densely(&mut counts, class_count as u32, &span));
             return Self::from_dense(class_count, counts.into_iter().map(f64::from));
+        }
+        if is_small {
+            let mut sums = vec![0.0; class_count * class_count];
+            spans.for_each(|span| weigh_densely(&mut sums, class_count, &span));
+            return Self::from_dense(class_count, sums);
         }
         let mut counts = HashMap::new();
         for span in spans {

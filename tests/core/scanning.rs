@@ -191,6 +191,25 @@ proptest! {
     }
 
     #[test]
+    fn lists_and_weights_give_what_the_standard_library_reads(
+        rows in prop::collection::vec((0.0..1.0_f64, 0..30, "[01]|0\\.[0-9]{1,18}|[1-9][0-9]{0,3}(\\.[0-9]{1,2})?| 2 |1e-3"), 2..80),
+        separator in prop::sample::select(vec![", ", ",", " ", "  ", ";", "\n "]),
+        end in prop::sample::select(vec!["]", " ]", ",]"]),
+    ) {
+        let items = |&(first, exponent, _): &(f64, i32, _)| {
+            let small = (1.0 - first) / 2.0 / 10_f64.powi(exponent);
+            [first.to_string(), format!("{small:e}"), format!("{:.7}", 1.0 - first - small)]
+        };
+        let line = |(place, row): (usize, &(f64, i32, String))| format!("{},\"[{}{end}\",{}\n", place % 3, items(row).join(separator), row.2);
+        let text = "truth,probabilities,sample_weight\n2,\"[0, 0, 1]\",1\n".to_owned() + &rows.iter().enumerate().map(line).join("");
+        let predictions = read_cut(text.as_bytes(), &Options::default(), 1 << 20, 1 << 20).unwrap().predictions;
+        for (place, row) in (1..).zip(&rows) {
+            prop_assert_eq!(predictions.scores.as_ref().unwrap().row(place).unwrap(), items(row).map(|item| item.parse::<f64>().unwrap()));
+            prop_assert_eq!(predictions.weight(place), row.2.trim().parse::<f64>().unwrap());
+        }
+    }
+
+    #[test]
     fn a_mangled_file_is_scored_or_refused_the_same_however_it_is_cut(
         name in prop::sample::select(vec!["trees.csv", "trees-windows-1252.csv", "trees-numpy-cell.csv", "trees-crosstab.csv", "trees-counts.csv", "weka-iris.csv", "trees.jsonl", "trees.csv.gz", "trees-utf16.txt", "trees.xlsx", "trees-polars.parquet", "trees-pandas.parquet"]),
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(b"\"\n\r,;0e-%[ \x00\xff".to_vec())), 1..6),

@@ -12,7 +12,7 @@ use super::{
     fields::{Lines, Stop},
     id,
     probability::Parser,
-    record::{RowReader, score_at},
+    record::{RowReader, is_weight, score_at},
 };
 
 const BLOCK: usize = 64;
@@ -212,7 +212,8 @@ impl Batch {
                     self.store_codes::<IS_BARE>(reader, action, slot.into(), column)?
                 }
                 Action::Id => self.store_ids::<IS_BARE>(reader, column),
-                Action::ScoreList | Action::Weight | Action::Count => {
+                Action::Weight | Action::Count => self.store_weights::<IS_BARE>(reader, action, column)?,
+                Action::ScoreList => {
                     for index in (column..self.rows * self.width).step_by(self.width) {
                         reader.read_cell(action, self.ends[index].wrapping_add(1) as usize)?;
                     }
@@ -244,6 +245,25 @@ impl Batch {
         for (id, text) in ids[before..].iter_mut().zip(self.texts::<IS_BARE>(bytes, column, 0..self.rows)) {
             *id = id::at(bytes, text);
         }
+    }
+
+    #[inline(never)]
+    fn store_weights<const IS_BARE: bool>(
+        &self,
+        reader: &mut RowReader,
+        action: Action,
+        column: usize,
+    ) -> Result<(), Stop> {
+        let (bytes, mark) = (reader.lines.bytes, reader.plan.dialect.decimal_mark);
+        let parser = Parser::new(mark);
+        for (row, text) in self.texts::<IS_BARE>(bytes, column, 0..self.rows).enumerate() {
+            let plain = || fast_float2::parse(&bytes[text.clone()]).ok().filter(|_| mark == b'.');
+            match parser.usual(bytes, text.clone()).or_else(plain).filter(|&number| is_weight(action, number)) {
+                Some(weight) => reader.piece.facts.weights.push(weight),
+                None => _ = reader.read_cell(action, self.ends[row * self.width + column].wrapping_add(1) as usize)?,
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]

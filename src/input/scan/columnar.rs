@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use super::{
     Action, Anchor, Extent, Fault, Piece, Plan, Problem,
     fields::{Lines, PADDING},
-    record::{Coder, RowReader, probability, score, text_of},
+    record::{Coder, RowReader, is_weight, probability, score, text_of},
 };
 use crate::input::limits;
 
@@ -69,6 +69,12 @@ impl<'a> ColumnarPiece<'a> {
             let action = self.plan.actions[column];
             let stored = match (action, cells) {
                 (Action::Score, _) => self.store_scores(rows, cells, scores_before, self.plan.score_width),
+                (Action::Weight, Cells::Numbers(weights))
+                    if weights.iter().all(|&weight| is_weight(action, weight)) =>
+                {
+                    self.piece.facts.weights.extend_from_slice(weights);
+                    Ok(())
+                }
                 (Action::Weight, Cells::Numbers(_)) => (0..rows).try_for_each(|row| {
                     self.reader(&[]).store(action, &cells.text_at(row)).map_err(|problem| (row, problem))
                 }),

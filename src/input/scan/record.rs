@@ -7,7 +7,9 @@ use super::{
     dictionary::Dictionary,
     facts::join,
     fields::{Lines, Stop, count_line_breaks},
-    id, number, recode,
+    id, number,
+    probability::Parser,
+    recode,
     shortcuts::{TILE, UNKNOWN},
 };
 use crate::{input::limits, metrics::softmax, predictions::NO_CLASS};
@@ -177,12 +179,7 @@ impl RowReader<'_> {
             }
             Action::Score => self.store_score(cell)?,
             Action::ScoreList => self.store_list(cell)?,
-            Action::Weight => self.store_weight(cell, |weight| (0.0..1e100).contains(weight), Problem::NotAWeight)?,
-            Action::Count => self.store_weight(
-                cell,
-                |count| (0.0..1e15).contains(count) && count.fract() == 0.0,
-                Problem::NotACount,
-            )?,
+            Action::Weight | Action::Count => self.store_weight(action, cell)?,
             Action::Id => self.piece.facts.ids.push(id::of(cell)),
         }
         Ok(())
@@ -195,22 +192,23 @@ impl RowReader<'_> {
     }
 
     #[inline(never)]
-    fn store_weight(
-        &mut self,
-        cell: &[u8],
-        is_valid: fn(&f64) -> bool,
-        problem: fn(String) -> Problem,
-    ) -> Result<(), Problem> {
-        let text = text_of(cell);
-        let weight = number::any(&text, self.plan.dialect.decimal_mark).filter(is_valid);
+    fn store_weight(&mut self, action: Action, cell: &[u8]) -> Result<(), Problem> {
+        let (text, problem) =
+            (text_of(cell), if action == Action::Count { Problem::NotACount } else { Problem::NotAWeight });
+        let weight = number::any(&text, self.plan.dialect.decimal_mark).filter(|&number| is_weight(action, number));
         self.piece.facts.weights.push(weight.ok_or_else(|| problem(text.into_owned()))?);
         Ok(())
     }
 
     #[inline(never)]
     fn store_list(&mut self, cell: &[u8]) -> Result<(), Problem> {
-        let (text, scores, expected) = (&*text_of(cell), &mut self.piece.scores, self.plan.score_width);
+        let (scores, expected) = (&mut self.piece.scores, self.plan.score_width);
         let before = scores.len();
+        if push_plain_list(cell, self.plan.scale, scores).is_some() && scores.len() == before + expected {
+            return Ok(());
+        }
+        scores.truncate(before);
+        let text = &*text_of(cell);
         if number::is_missing(text) {
             scores.resize(before + expected, f64::NAN);
             return Ok(());
@@ -286,6 +284,32 @@ pub fn score_at(lines: Lines, plan: &Plan, at: usize, bare: Range<usize>) -> Res
     }
     let (cell, _) = lines.cell(at)?;
     Ok(score(&text_of(&cell), plan.scale, plan.dialect.decimal_mark)?)
+}
+
+/// Reads a list that has nothing but scores, commas and spaces between its square brackets.
+#[inline(never)]
+fn push_plain_list(cell: &[u8], scale: Scale, scores: &mut Vec<f64>) -> Option<()> {
+    let (list, parser) = (cell.strip_prefix(b"[")?.strip_suffix(b"]")?, Parser::new(b'.'));
+    let mut start = 0;
+    while start < list.len() {
+        let end = memchr::memchr2(b',', b' ', &list[start..]).map_or(list.len(), |length| start + length);
+        if end > start {
+            let number = parser.usual(list, start..end).or_else(|| fast_float2::parse(&list[start..end]).ok())?;
+            scores.push(probability(number, scale)?);
+        }
+        start = end + 1 + usize::from(list.get(end + 1) == Some(&b' '));
+    }
+    Some(())
+}
+
+/// Whether a column of weights, or of counts, may hold this number.
+#[inline(always)]
+pub fn is_weight(action: Action, number: f64) -> bool {
+    if action == Action::Count {
+        (0.0..1e15).contains(&number) && number.fract() == 0.0
+    } else {
+        (0.0..1e100).contains(&number)
+    }
 }
 
 pub fn text_of(cell: &[u8]) -> Cow<'_, str> {
