@@ -31,6 +31,24 @@ def write_spare_columns(frame: pl.DataFrame, path: Path) -> None:
     pl.DataFrame(spare).hstack(frame).write_csv(path)
 
 
+def write_file_names(frame: pl.DataFrame, path: Path) -> None:
+    frame.with_columns(filename=pl.format("images/IMG_{}.jpeg", pl.int_range(pl.len()))).write_csv(path)
+
+
+def write_weights(frame: pl.DataFrame, path: Path) -> None:
+    frame.with_columns(sample_weight=pl.int_range(pl.len()) % 1000 / 250).write_csv(path)
+
+
+def write_lists(frame: pl.DataFrame, path: Path) -> None:
+    lists = pl.format("[{}]", pl.concat_str("^prob_.*$", separator=", "))
+    frame.select("truth", "prediction", probabilities=lists).write_csv(path)
+
+
+def write_logits(frame: pl.DataFrame, path: Path) -> None:
+    logits = frame.with_columns(pl.col("^prob_.*$").log().cast(pl.Float32))
+    logits.rename(lambda name: name.replace("prob_", "logit_")).write_csv(path)
+
+
 def write_gzip(frame: pl.DataFrame, path: Path) -> None:
     path.write_bytes(gzip.compress(frame.write_csv().encode(), compresslevel=6))
 
@@ -66,6 +84,10 @@ SHAPES = [
     Shape("Every field quoted", "csv", partial(pl.DataFrame.write_csv, quote_style="always")),
     Shape("Long class names", "csv", class_prefix=LONG_PREFIX),
     Shape("Thirty spare columns", "csv", write_spare_columns),
+    Shape("File names as row ids", "csv", write_file_names),
+    Shape("Case weights", "csv", write_weights),
+    Shape("Probabilities as a list in one cell", "csv", write_lists),
+    Shape("Logits", "csv", write_logits),
     Shape("gzip", "csv.gz", write_gzip),
     Shape(
         "UTF-16",

@@ -4,8 +4,10 @@ use std::{borrow::Cow, ops::Range};
 
 use super::{
     Action, Anchor, Extent, Fault, Piece, Plan, Problem,
+    cell::{is_weight, probability, score, text_of},
+    coder::Coder,
     fields::{Lines, PADDING},
-    record::{Coder, RowReader, is_weight, probability, score, text_of},
+    record::RowReader,
 };
 use crate::input::limits;
 

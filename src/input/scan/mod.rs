@@ -7,6 +7,8 @@
 //! Nothing here does I/O: a [`PieceReader`] says which bytes it wants and is fed them.
 
 mod batch;
+mod cell;
+mod coder;
 #[cfg(feature = "tables")]
 mod columnar;
 mod dictionary;

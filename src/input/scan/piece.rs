@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     Fault, Plan, Problem,
     batch::{Batch, Pace},
+    coder::Coder,
     facts::RowFacts,
     fields::{self, Lines, PADDING},
-    record::{Coder, RowReader},
+    record::RowReader,
     repeats::Repeats,
 };
 use crate::input::limits;

@@ -3,13 +3,7 @@
 
 use std::{borrow::Cow, iter::zip};
 
-use super::{
-    Action, Plan,
-    batch::Batch,
-    dictionary::Dictionary,
-    record::{Coder, RowReader},
-    shortcuts::WINDOW,
-};
+use super::{Action, Plan, batch::Batch, coder::Coder, dictionary::Dictionary, record::RowReader, shortcuts::WINDOW};
 
 /// With more, their table leaves the processor's cache.
 const MOST_LINES: usize = 4096;

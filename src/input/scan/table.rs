@@ -1,6 +1,6 @@
 //! Pieces joined, in order, into the columns of the whole file.
 
-use super::{Action, Anchor, Coded, Extent, Fault, Piece, Plan, Problem, facts::RowFacts, record::Coder};
+use super::{Action, Anchor, Coded, Extent, Fault, Piece, Plan, Problem, coder::Coder, facts::RowFacts};
 use crate::predictions::{ScoreKind, Scores};
 
 pub struct Table {

@@ -125,10 +125,11 @@ impl Source for BlobSource {
         Ok(self.with(joined))
     }
 
-    /// Each piece costs a few milliseconds to open, so they start large, and shrink so that all finish together.
+    /// Each piece costs a few milliseconds to open, so they are large: at most what can be held before the limits are
+    /// checked. Between several lanes they shrink, so that all finish together.
     fn piece_bytes(&self, bytes_left: u64, effort: Effort) -> u64 {
         match self.lanes.count(effort) {
-            1 if effort == Effort::Light => 256 << 20,
+            1 if effort == Effort::Light => 128 << 20,
             lanes => (bytes_left / lanes as u64).clamp(4 << 20, 24 << 20),
         }
     }

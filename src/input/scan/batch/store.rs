@@ -1,0 +1,153 @@
+//! Reading a batch's cells, a column at a time.
+
+use std::ops::Range;
+
+use super::Batch;
+use crate::input::scan::{
+    Action, Scale,
+    cell::{is_weight, score_at},
+    fields::Stop,
+    id,
+    probability::Parser,
+    record::RowReader,
+};
+
+impl Batch {
+    /// Where a cell starts, and where its text starts and ends, without quotes or a carriage return.
+    #[inline(always)]
+    fn cell<const IS_BARE: bool>(ends: &[u32], bytes: &[u8], index: usize) -> (usize, usize, usize) {
+        let (at, mut end) = (ends[index].wrapping_add(1) as usize, ends[index + 1] as usize);
+        if IS_BARE {
+            return (at, at, end);
+        }
+        end -= usize::from(end > at && bytes[end - 1] == b'\r');
+        let quotes = usize::from(bytes[at] == b'"');
+        (at, at + quotes, end - quotes)
+    }
+
+    /// Stores the rows. After an error, the caller discards what was stored and reads them one by one.
+    pub fn store(&self, reader: &mut RowReader) -> Result<(), Stop> {
+        if self.is_bare { self.store_columns::<true>(reader) } else { self.store_columns::<false>(reader) }
+    }
+
+    fn store_columns<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
+        let plan = reader.plan;
+        for (column, &action) in plan.actions.iter().enumerate() {
+            match action {
+                Action::Skip | Action::Score => {}
+                Action::Code(slot) | Action::Spare(slot) => {
+                    self.store_codes::<IS_BARE>(reader, action, slot.into(), column)?
+                }
+                Action::Id => self.store_ids::<IS_BARE>(reader, column),
+                Action::Weight | Action::Count => self.store_weights::<IS_BARE>(reader, action, column)?,
+                Action::ScoreList => {
+                    for index in (column..self.rows * self.width).step_by(self.width) {
+                        reader.read_cell(action, self.ends[index].wrapping_add(1) as usize)?;
+                    }
+                }
+            }
+        }
+        self.store_scores::<IS_BARE>(reader)
+    }
+
+    /// Where the texts of a column's cells are, in these rows.
+    #[inline(always)]
+    fn texts<const IS_BARE: bool>(
+        &self,
+        bytes: &[u8],
+        column: usize,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let ends = &self.ends[rows.start * self.width + column..=rows.end * self.width];
+        ends.windows(2).step_by(self.width).map(move |ends| {
+            let (_, start, end) = Self::cell::<IS_BARE>(ends, bytes, 0);
+            start..end
+        })
+    }
+
+    #[inline(never)]
+    fn store_ids<const IS_BARE: bool>(&self, reader: &mut RowReader, column: usize) {
+        let (bytes, ids, before) = (reader.lines.bytes, &mut reader.piece.facts.ids, reader.piece.rows);
+        ids.resize(before + self.rows, 0);
+        for (id, text) in ids[before..].iter_mut().zip(self.texts::<IS_BARE>(bytes, column, 0..self.rows)) {
+            *id = id::at(bytes, text);
+        }
+    }
+
+    #[inline(never)]
+    fn store_weights<const IS_BARE: bool>(
+        &self,
+        reader: &mut RowReader,
+        action: Action,
+        column: usize,
+    ) -> Result<(), Stop> {
+        let (bytes, mark) = (reader.lines.bytes, reader.plan.dialect.decimal_mark);
+        let parser = Parser::new(mark);
+        for (row, text) in self.texts::<IS_BARE>(bytes, column, 0..self.rows).enumerate() {
+            let plain = || fast_float2::parse(&bytes[text.clone()]).ok().filter(|_| mark == b'.');
+            match parser.usual(bytes, text.clone()).or_else(plain).filter(|&number| is_weight(action, number)) {
+                Some(weight) => reader.piece.facts.weights.push(weight),
+                None => _ = reader.read_cell(action, self.ends[row * self.width + column].wrapping_add(1) as usize)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_codes<const IS_BARE: bool>(
+        &self,
+        reader: &mut RowReader,
+        action: Action,
+        slot: usize,
+        column: usize,
+    ) -> Result<(), Stop> {
+        let lines = reader.lines;
+        let cells = |rows| self.texts::<IS_BARE>(lines.bytes, column, rows);
+        let text = |row: usize| Some(lines.cell(self.ends[row * self.width + column].wrapping_add(1) as usize).ok()?.0);
+        let stored = reader.coders[slot].push_column(action, self.rows, lines.bytes, cells, text);
+        stored.map_err(|(_, problem)| problem.into())
+    }
+
+    #[inline(never)]
+    fn store_scores<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
+        let (plan, lines) = (reader.plan, reader.lines);
+        let columns: Vec<usize> = (0..self.width).filter(|&column| plan.actions[column] == Action::Score).collect();
+        let first = reader.piece.scores.len();
+        reader.piece.scores.resize(first + self.rows * columns.len(), 0.0);
+        let (scores, parser) = (&mut reader.piece.scores[first..], Parser::new(plan.dialect.decimal_mark));
+        let is_usual = plan.scale == Scale::Probability;
+        if columns.is_empty() || is_usual && self.read_usual::<IS_BARE>(parser, lines.bytes, &columns, scores) {
+            return Ok(());
+        }
+        for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
+            for (score, column) in scores.iter_mut().zip(&columns).filter(|(score, _)| !is_usual || score.is_nan()) {
+                let (at, start, end) = Self::cell::<IS_BARE>(&self.ends, lines.bytes, row * self.width + column);
+                *score = score_at(lines, plan, at, start..end)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills in the probabilities of the usual shape, and NaN for other cells. Returns whether there were no others.
+    #[inline(never)]
+    fn read_usual<const IS_BARE: bool>(
+        &self,
+        parser: Parser,
+        bytes: &[u8],
+        columns: &[usize],
+        scores: &mut [f64],
+    ) -> bool {
+        let mut has_read_all = true;
+        for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
+            let ends = &self.ends[row * self.width..][..=self.width];
+            for (score, &column) in scores.iter_mut().zip(columns) {
+                let (_, start, end) = Self::cell::<IS_BARE>(ends, bytes, column);
+                match parser.usual(bytes, start..end) {
+                    Some(value) => *score = value,
+                    None => (*score, has_read_all) = (f64::NAN, false),
+                }
+            }
+        }
+        has_read_all
+    }
+}

@@ -1,0 +1,77 @@
+//! What a cell's text means as a score or a weight.
+
+use std::{borrow::Cow, ops::Range};
+
+use super::{
+    Action, Plan, Problem, Scale,
+    fields::{Lines, Stop},
+    number,
+    probability::Parser,
+};
+
+/// How far past 0 or 1 rounding may carry a probability.
+const OVERSHOOT: f64 = 1e-6;
+
+/// The score in the cell at `at`, whose text as it stands is at `bare`.
+#[inline(never)]
+pub fn score_at(lines: Lines, plan: &Plan, at: usize, bare: Range<usize>) -> Result<f64, Stop> {
+    let plain = fast_float2::parse(&lines.bytes[bare]).ok().filter(|_| plan.dialect.decimal_mark == b'.');
+    if let Some(score) = plain.and_then(|number| probability(number, plan.scale)) {
+        return Ok(score);
+    }
+    let (cell, _) = lines.cell(at)?;
+    Ok(score(&text_of(&cell), plan.scale, plan.dialect.decimal_mark)?)
+}
+
+/// Reads a list that has nothing but scores, commas and spaces between its square brackets.
+#[inline(never)]
+pub fn push_plain_list(cell: &[u8], scale: Scale, scores: &mut Vec<f64>) -> Option<()> {
+    let (list, parser) = (cell.strip_prefix(b"[")?.strip_suffix(b"]")?, Parser::new(b'.'));
+    let mut start = 0;
+    while start < list.len() {
+        let end = memchr::memchr2(b',', b' ', &list[start..]).map_or(list.len(), |length| start + length);
+        if end > start {
+            let number = parser.usual(list, start..end).or_else(|| fast_float2::parse(&list[start..end]).ok())?;
+            scores.push(probability(number, scale)?);
+        }
+        start = end + 1 + usize::from(list.get(end + 1) == Some(&b' '));
+    }
+    Some(())
+}
+
+/// Whether a column of weights, or of counts, may hold this number.
+#[inline(always)]
+pub fn is_weight(action: Action, number: f64) -> bool {
+    if action == Action::Count {
+        (0.0..1e15).contains(&number) && number.fract() == 0.0
+    } else {
+        (0.0..1e100).contains(&number)
+    }
+}
+
+pub fn text_of(cell: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(cell.trim_ascii()).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed)
+}
+
+pub fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem> {
+    let Some(number) = number::any(text, decimal_mark) else {
+        let is_missing = number::is_missing(text.trim()) || matches!(text, "None" | "-");
+        return if is_missing { Ok(f64::NAN) } else { Err(Problem::NotANumber(text.to_owned())) };
+    };
+    // A percent sign has already done the dividing.
+    let scale = if scale == Scale::Percent && text.ends_with('%') { Scale::Probability } else { scale };
+    probability(number, scale).ok_or_else(|| Problem::NotAProbability(text.to_owned()))
+}
+
+/// What to store for a number on this scale, unless it is off the scale. Logits wait for the rest of their row.
+#[inline(always)]
+pub fn probability(number: f64, scale: Scale) -> Option<f64> {
+    let probability = match scale {
+        // −∞ is the logarithm of a probability of 0.
+        Scale::Logit => return Some(number).filter(|&logit| logit < f64::INFINITY),
+        Scale::Percent => number / 100.0,
+        Scale::Probability => number,
+    };
+    // Adding zero turns −0 into 0, whose bits sort first.
+    (-OVERSHOOT..=1.0 + OVERSHOOT).contains(&probability).then(|| probability.clamp(0.0, 1.0) + 0.0)
+}
