@@ -80,7 +80,10 @@ impl Plan {
     }
 
     pub fn effort(&self) -> Effort {
-        let has_usual_scores = self.scale == Scale::Probability && !self.actions.contains(&Action::ScoreList);
+        // A short score takes as long to read as a long one, and less to fetch.
+        let has_usual_scores = self.scale == Scale::Probability
+            && !self.actions.contains(&Action::ScoreList)
+            && self.typical_row_bytes >= 6 * self.score_width;
         if self.format == Format::Delimited && has_usual_scores { Effort::Light } else { Effort::Heavy }
     }
 

@@ -40,25 +40,33 @@ fn tuning_grid() -> String {
     ["truth,prediction,prob_c0,prob_c1,prob_c2,fold,k\n".to_owned()].into_iter().chain(grid).collect()
 }
 
-/// Stops early once a real file `has_come`.
-pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) {
-    let files = [labels(), labels_with_ids(), tuning_grid()].map(|text| blobs::of_bytes(text.as_bytes()));
-    for blob in std::iter::repeat_n(files, ROUNDS).flatten() {
-        let loaded = load(&[(String::new(), BlobSource::new(blob.into(), lanes.clone()))], &Options::default()).await;
-        let (Ok(reading), false) = (loaded, has_come.get()) else { return };
-        let mut analysis = Analysis::new(reading.predictions);
-        for candidate in 0..analysis.predictions().candidates.len() {
-            analysis.measure_closely(candidate, &[Need::LogLoss, Need::Ranking]);
-        }
-        for figure in ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
-            analysis.series(figure, Convention::default(), Basis::Resampled, false);
+/// Stops early, with `None`, once a real file `has_come`.
+pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) -> Option<()> {
+    let give_way = async || {
+        blobs::let_messages_in().await;
+        (!has_come.get()).then_some(())
+    };
+    for make in [labels, tuning_grid, labels_with_ids] {
+        let files = [(String::new(), BlobSource::new(blobs::of_bytes(make().as_bytes()).into(), lanes.clone()))];
+        for _ in 0..ROUNDS {
+            give_way().await?;
+            let mut analysis = Analysis::new(load(&files, &Options::default()).await.ok()?.predictions);
+            for candidate in 0..analysis.predictions().candidates.len() {
+                give_way().await?;
+                analysis.measure_closely(candidate, &[Need::LogLoss, Need::Ranking]);
+            }
+            for figure in ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
+                give_way().await?;
+                analysis.series(figure, Convention::default(), Basis::Resampled, false);
+            }
         }
     }
     let share = TOUCHED_BYTES / lanes.count(Effort::Light);
     let mut touched = Vec::with_capacity(share);
-    while touched.len() < share && !has_come.get() {
+    while touched.len() < share {
+        give_way().await?;
         touched.resize(share.min(touched.len() + (4 << 20)), 1_u8);
         std::hint::black_box(&touched);
-        blobs::let_messages_in().await;
     }
+    Some(())
 }
