@@ -16,7 +16,7 @@ use crate::{
 const ROUNDS: usize = 3;
 /// Memory costs half a millisecond a megabyte the first time that it is written. The owner writes its share of
 /// this beforehand: the more readers there are, the less it would gain, and the more they need themselves.
-const TOUCHED_BYTES: usize = 84 << 20;
+const TOUCHED_BYTES: usize = 72 << 20;
 
 fn labels() -> String {
     let names = ["a", "b", "c", "d", "e", "f", "g", "h", "a longer name"];
