@@ -194,7 +194,7 @@ impl Head {
 impl Head {
     /// `Ok(None)` asks for more of the file. `is_all_there_is` rules that out.
     pub fn parse(bytes: &[u8], is_whole: bool, is_all_there_is: bool) -> Result<Option<Self>, Refusal> {
-        let present = DELIMITERS.into_iter().filter(|delimiter| bytes.contains(delimiter));
+        let present = DELIMITERS.into_iter().filter(|&delimiter| memchr::memchr(delimiter, bytes).is_some());
         let mut splits: Vec<Split> = present.map(|delimiter| Split::new(bytes, is_whole, delimiter)).collect();
         if !splits.iter().any(|split| split.is_regular() || split.named_header().is_some()) {
             splits.push(Split::new(bytes, is_whole, b' '));

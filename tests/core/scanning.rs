@@ -7,6 +7,7 @@ use classlens::{
         scan::{id, probability},
     },
     metrics::Convention,
+    predictions::Design,
 };
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -232,6 +233,16 @@ proptest! {
         let bytes = file(format!("tests/cases/forms/{name}"));
         let message = read_cut(&bytes[..(bytes.len() as f64 * kept) as usize], &Options::default(), 1 << 20, 1 << 20).map(drop).unwrap_err();
         prop_assert!(message.contains("cannot be read"), "{message}");
+    }
+}
+
+#[test]
+fn a_row_id_with_a_quote_is_the_same_wherever_the_file_is_cut() {
+    let rows = (0..40).chain([7]).map(|id| format!("\"{id}\"\" tyre\",c{},c{}", id % 3, id % 2)).join("\n");
+    for (piece_bytes, end) in (20..60).chain([1 << 20]).cartesian_product(["", "\n"]) {
+        let text = format!("row_id,truth,prediction\n{rows}{end}");
+        let reading = read_cut(text.as_bytes(), &Options::default(), piece_bytes, 1 << 20).unwrap();
+        assert_eq!(reading.predictions.candidates[0].design, Design::Overlapping, "{piece_bytes} {end:?}");
     }
 }
 

@@ -48,6 +48,7 @@ const STRANGERS: [(&[u8], &str); 11] = [
 ];
 
 /// Text may have a stray NUL, or any number at its end. Binary data has control bytes all through.
+#[inline(never)]
 fn is_binary(start: &[u8]) -> bool {
     let controls = start.iter().rev().skip_while(|&&byte| byte == 0).filter(|&&byte| byte < 8).count();
     controls > 2 && controls * 100 > start.len()

@@ -15,7 +15,7 @@ const OVERSHOOT: f64 = 1e-6;
 /// The score in the cell at `at`, whose text as it stands is at `bare`.
 #[inline(never)]
 pub fn score_at(lines: Lines, plan: &Plan, at: usize, bare: Range<usize>) -> Result<f64, Stop> {
-    let plain = fast_float2::parse(&lines.bytes[bare]).ok().filter(|_| plan.dialect.decimal_mark == b'.');
+    let plain = number::plain(&lines.bytes[bare], plan.dialect.decimal_mark);
     if let Some(score) = plain.and_then(|number| probability(number, plan.scale)) {
         return Ok(score);
     }

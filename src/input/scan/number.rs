@@ -26,6 +26,12 @@ pub fn unwrapped(text: &str) -> &str {
     list.filter(|item| !item.contains([',', ' '])).unwrap_or(tensor)
 }
 
+/// A number as programs write it. Beside decimal commas, a point may set off thousands instead.
+#[inline(always)]
+pub fn plain(text: &[u8], decimal_mark: u8) -> Option<f64> {
+    (decimal_mark == b'.').then(|| fast_float2::parse(text).ok())?
+}
+
 /// A number in any dress: spaces, a decimal comma, thousands separators, a percent sign, or Weka's star.
 pub fn any(text: &str, decimal_mark: u8) -> Option<f64> {
     let text = text.trim().trim_start_matches('*');
@@ -33,9 +39,7 @@ pub fn any(text: &str, decimal_mark: u8) -> Option<f64> {
     if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '−' | '+' | '.' | ',')) {
         return None;
     }
-    if decimal_mark == b'.'
-        && let Ok(value) = fast_float2::parse(text)
-    {
+    if let Some(value) = plain(text.as_bytes(), decimal_mark) {
         return Some(value);
     }
     let (text, exponent) = text.strip_suffix('%').map_or((text, ""), |number| (number.trim_end(), "e-2"));

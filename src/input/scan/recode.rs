@@ -14,7 +14,10 @@ pub fn recode(codes: &mut [u16], new: &[u16]) {
 
 #[inline(never)]
 fn recode_singly(codes: &mut [u16], new: &[u16]) {
-    codes.iter_mut().for_each(|code| *code = new[usize::from(*code)]);
+    let replace = |code: &mut u16| *code = new[usize::from(*code)];
+    let (eights, rest) = codes.as_chunks_mut::<8>();
+    eights.iter_mut().for_each(|eight| eight.iter_mut().for_each(replace));
+    rest.iter_mut().for_each(replace);
 }
 
 #[inline(never)]

@@ -3,7 +3,9 @@
 
 use std::{borrow::Cow, iter::zip};
 
-use super::{Action, Plan, batch::Batch, coder::Coder, dictionary::Dictionary, record::RowReader, shortcuts::WINDOW};
+use super::{
+    Action, Plan, batch::Batch, coder::Coder, dictionary::Dictionary, recode, record::RowReader, shortcuts::WINDOW,
+};
 
 /// With more, their table leaves the processor's cache.
 const MOST_LINES: usize = 4096;
@@ -52,13 +54,10 @@ impl Repeats {
         }
 
         for (cells, coder) in zip(&self.cells, &mut *reader.coders).filter(|(_, coder)| !coder.is_dropped) {
-            append_cells(&mut coder.codes, &self.lines.codes, cells);
+            let before = coder.codes.len();
+            coder.codes.extend_from_slice(&self.lines.codes);
+            recode(&mut coder.codes[before..], cells);
         }
         Some(self)
     }
-}
-
-#[inline(never)]
-fn append_cells(column: &mut Vec<u16>, lines: &[u16], cells: &[u16]) {
-    column.extend(lines.iter().map(|&line| cells[usize::from(line)]));
 }

@@ -31,18 +31,26 @@ impl Lane {
     }
 }
 
-/// `None` stands for the owner's own thread. Dropping the lanes ends the readers.
-pub struct Lanes(Vec<Option<Lane>>);
+/// Dropping the lanes ends the readers.
+pub struct Lanes {
+    /// `None` stands for the owner's own thread.
+    lanes: Vec<Option<Lane>>,
+    cores: usize,
+}
 
 impl Lanes {
     /// With a reader for each core but one.
     pub fn for_each_core() -> Self {
-        let threads = (scope().navigator().hardware_concurrency() as usize).min(MOST_THREADS);
-        Self([None].into_iter().chain((1..threads).map(|_| Some(Lane::default()))).collect())
+        Self::for_cores(scope().navigator().hardware_concurrency() as usize)
     }
 
     pub fn without_readers() -> Self {
-        Self(vec![None])
+        Self::for_cores(1)
+    }
+
+    fn for_cores(cores: usize) -> Self {
+        let readers = (1..cores.min(MOST_THREADS)).map(|_| Some(Lane::default()));
+        Self { lanes: [None].into_iter().chain(readers).collect(), cores }
     }
 
     /// Starts the readers that most files need.
@@ -53,7 +61,7 @@ impl Lanes {
     /// The browser needs a core of its own to fetch the bytes of light work. A reader there would only hold it up.
     fn for_effort(&self, effort: Effort) -> &[Option<Lane>] {
         let left_free = usize::from(effort == Effort::Light);
-        &self.0[..(self.0.len() - left_free).max(1)]
+        &self.lanes[..self.cores.saturating_sub(left_free).clamp(1, self.lanes.len())]
     }
 
     pub fn count(&self, effort: Effort) -> usize {

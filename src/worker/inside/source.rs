@@ -2,7 +2,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use futures::{Stream, StreamExt, TryStreamExt};
+use futures::{FutureExt, Stream, StreamExt, TryStreamExt};
 use js_sys::{ArrayBuffer, Float64Array, Uint8Array, Uint16Array};
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -43,9 +43,18 @@ impl BlobSource {
         Self { contents, lanes: self.lanes.clone() }
     }
 
+    /// In a task of its own. Each chunk would otherwise wake all the large functions that wait for the piece, and the
+    /// browser would take them for hot and spend a core on optimising them.
+    async fn read_here(&self, plan: &Plan, extent: &Extent) -> Result<Piece, Refusal> {
+        let (source, plan, extent) = (self.clone(), plan.clone(), extent.clone());
+        let (task, piece) = async move { read_piece(&source, &plan, &extent).await }.remote_handle();
+        wasm_bindgen_futures::spawn_local(task);
+        piece.await
+    }
+
     /// A reader's answer. The long columns go as arrays, which move between threads without being encoded.
     pub async fn scan_for_owner(&self, plan: &Plan, extent: &Extent, spare_arrays: &[JsValue]) -> Parcel {
-        let mut piece = read_piece(self, plan, extent).await;
+        let mut piece = self.read_here(plan, extent).await;
         let mut spares = spare_arrays.iter().map(|array| array.unchecked_ref::<Uint8Array>().buffer());
         let mut buffer_for = |bytes: usize| {
             spares
@@ -160,7 +169,7 @@ impl Source for BlobSource {
             // A reader that could not start, or has died, only makes the reading slower.
             let piece = match by_reader.await {
                 Some(piece) => Ok(piece),
-                None => read_piece(self, plan, extent).await,
+                None => self.read_here(plan, extent).await,
             };
             // Text reports as it is fed.
             if plan.format != Format::Delimited {

@@ -7,7 +7,7 @@ use crate::input::scan::{
     Action, Scale,
     cell::{is_weight, score_at},
     fields::Stop,
-    id,
+    id, number,
     probability::Parser,
     record::RowReader,
 };
@@ -38,7 +38,7 @@ impl Batch {
                 Action::Code(slot) | Action::Spare(slot) => {
                     self.store_codes::<IS_BARE>(reader, action, slot.into(), column)?
                 }
-                Action::Id => self.store_ids::<IS_BARE>(reader, column),
+                Action::Id => self.store_ids::<IS_BARE>(reader, column)?,
                 Action::Weight | Action::Count => self.store_weights::<IS_BARE>(reader, action, column)?,
                 Action::ScoreList => {
                     for index in (column..self.rows * self.width).step_by(self.width) {
@@ -66,12 +66,15 @@ impl Batch {
     }
 
     #[inline(never)]
-    fn store_ids<const IS_BARE: bool>(&self, reader: &mut RowReader, column: usize) {
-        let (bytes, ids, before) = (reader.lines.bytes, &mut reader.piece.facts.ids, reader.piece.rows);
+    fn store_ids<const IS_BARE: bool>(&self, reader: &mut RowReader, column: usize) -> Result<(), Stop> {
+        let (lines, ids, before) = (reader.lines, &mut reader.piece.facts.ids, reader.piece.rows);
         ids.resize(before + self.rows, 0);
-        for (id, text) in ids[before..].iter_mut().zip(self.texts::<IS_BARE>(bytes, column, 0..self.rows)) {
-            *id = id::at(bytes, text);
+        for (id, text) in ids[before..].iter_mut().zip(self.texts::<IS_BARE>(lines.bytes, column, 0..self.rows)) {
+            // A batch has quotes only in a quoted cell, where they are doubled.
+            let is_escaped = !IS_BARE && memchr::memchr(b'"', &lines.bytes[text.clone()]).is_some();
+            *id = if is_escaped { id::of(&lines.cell(text.start - 1)?.0) } else { id::at(lines.bytes, text) };
         }
+        Ok(())
     }
 
     #[inline(never)]
@@ -84,7 +87,7 @@ impl Batch {
         let (bytes, mark) = (reader.lines.bytes, reader.plan.dialect.decimal_mark);
         let parser = Parser::new(mark);
         for (row, text) in self.texts::<IS_BARE>(bytes, column, 0..self.rows).enumerate() {
-            let plain = || fast_float2::parse(&bytes[text.clone()]).ok().filter(|_| mark == b'.');
+            let plain = || number::plain(&bytes[text.clone()], mark);
             match parser.usual(bytes, text.clone()).or_else(plain).filter(|&number| is_weight(action, number)) {
                 Some(weight) => reader.piece.facts.weights.push(weight),
                 None => _ = reader.read_cell(action, self.ends[row * self.width + column].wrapping_add(1) as usize)?,
