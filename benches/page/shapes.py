@@ -59,6 +59,10 @@ def write_arff(frame: pl.DataFrame, path: Path) -> None:
     path.write_text(f"@relation predictions\n{attributes}@data\n{frame.write_csv(include_header=False)}")
 
 
+def write_parquet_labels(frame: pl.DataFrame, path: Path) -> None:
+    frame.select("truth", "prediction").to_pandas().to_parquet(path)
+
+
 def read_arff(path: Path) -> pd.DataFrame:
     """pandas has no ARFF reader, so it is told where the rows begin."""
     with path.open() as file:
@@ -106,6 +110,7 @@ SHAPES = [
     Shape(
         "Parquet, zstd", "parquet", partial(pl.DataFrame.write_parquet, compression="zstd"), pd.read_parquet
     ),
+    Shape("Parquet, labels alone", "parquet", write_parquet_labels, pd.read_parquet),
     Shape(
         "xlsx",
         "xlsx",

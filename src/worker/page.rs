@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures::future::{FutureExt, LocalBoxFuture, Shared};
-use js_sys::{Array, WebAssembly};
+use js_sys::{Array, Promise, WebAssembly};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, Response};
@@ -42,23 +42,26 @@ fn unavailable(name: &str) -> Refusal {
     ))
 }
 
-/// One of the files that ship with the page.
-pub async fn asset(name: &str) -> Result<Blob, Refusal> {
-    let fetched = async { JsFuture::from(fetch_asset(name).await?.unchecked_into::<Response>().blob()?).await };
+/// What `read` makes of the response for one of the files that ship with the page.
+async fn fetch<T: JsCast>(name: &str, read: fn(&Response) -> Result<Promise, JsValue>) -> Result<T, Refusal> {
+    let fetched = async { JsFuture::from(read(fetch_asset(name).await?.unchecked_ref())?).await };
     fetched.await.map(JsCast::unchecked_into).map_err(|_| unavailable(name))
+}
+
+pub async fn asset(name: &str) -> Result<Blob, Refusal> {
+    fetch(name, Response::blob).await
 }
 
 type Loading = Shared<LocalBoxFuture<'static, Result<Program, Refusal>>>;
 
 async fn compile(name: &'static str) -> Result<Program, Refusal> {
-    let (glue, wasm) = futures::try_join!(async { asset(&format!("{name}.js")).await }, async {
-        asset(&format!("{name}_bg.wasm")).await
-    })?;
+    let names = [format!("{name}.js"), format!("{name}_bg.wasm")];
+    let (glue, wasm) = futures::try_join!(asset(&names[0]), fetch(&names[1], Response::array_buffer))?;
     let compiled = async {
         let options = BlobPropertyBag::new();
         options.set_type("text/javascript");
         let script = Blob::new_with_blob_sequence_and_options(&Array::of2(&glue, &START.into()), &options)?;
-        let module = JsFuture::from(WebAssembly::compile(&JsFuture::from(wasm.array_buffer()).await?)).await?;
+        let module = JsFuture::from(WebAssembly::compile(&wasm)).await?;
         Ok::<_, JsValue>(Program { script, module })
     };
     compiled.await.map_err(|_| unavailable(name))

@@ -185,10 +185,13 @@ proptest! {
         rows in rows(),
         (are_listed, has_dictionaries, is_new) in any::<(bool, bool, bool)>(),
         (group_rows, page_rows, piece_bytes) in (1..500_usize, 1..100_usize, 1..9000_u64),
+        // A writer gives up a dictionary that grows too large, in the middle of a column.
+        dictionary_bytes in prop_oneof![1..40_usize, Just(1 << 20)],
     ) {
         let properties = WriterProperties::builder()
             .set_compression(Compression::SNAPPY)
             .set_dictionary_enabled(has_dictionaries)
+            .set_dictionary_page_size_limit(dictionary_bytes)
             .set_writer_version(if is_new { WriterVersion::PARQUET_2_0 } else { WriterVersion::PARQUET_1_0 })
             .set_write_batch_size(page_rows)
             .set_data_page_row_count_limit(page_rows);

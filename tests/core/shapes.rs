@@ -151,6 +151,15 @@ fn tables_as_pandas_saves_them() {
 }
 
 #[test]
+fn parquet_categories_may_be_missing_or_unused() {
+    assert_one_model(table("categories.parquet"), false);
+    let predictions = read_cut(&table("categories.parquet"), &Default::default(), 1, 99).unwrap().predictions;
+    let names = |column: &[u16]| [0, 1, 2, 6, 7, 8].map(|row| predictions.classes.name(column[row]));
+    assert_eq!([names(&predictions.truth), names(&predictions.predicted[0])], [TRUTH, PREDICTED]);
+    assert_eq!(predictions.skipped_rows, 3);
+}
+
+#[test]
 fn models_side_by_side_need_no_prediction_columns() {
     let with = |header: String, cells: fn(&str) -> String| {
         let rows = TRUTH.iter().zip(PREDICTED).map(|(truth, top)| format!("{truth};{};{}\n", cells(top), cells(truth)));

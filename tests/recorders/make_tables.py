@@ -40,4 +40,7 @@ typed = labels.assign(
 typed.to_excel(FOLDER / "typed.xlsx", index=False)
 numbers = {"price": Decimal("-0.04"), "hash": np.uint64(2**63 + 5), "rate": np.float32(0.1)}
 typed.assign(**numbers, sample_weight=np.float32([0.1, 1, 1, 1, 1, 1])).to_parquet(FOLDER / "typed.parquet")
+gaps = pd.DataFrame({"truth": ["ash", None, None], "prediction": [None, "ash", "ash"]})
+categories = pd.concat([labels[:3], gaps, labels[3:]]).astype(pd.CategoricalDtype(["unused", *CLASSES[::-1]]))
+categories.to_parquet(FOLDER / "categories.parquet", index=False, compression="zstd", row_group_size=4)
 labels.to_parquet(FOLDER / "brotli.parquet", compression="brotli")

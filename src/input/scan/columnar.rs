@@ -1,6 +1,6 @@
 //! A piece that is filled a column at a time, from a format that has no rows of text.
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, ops::Range, rc::Rc};
 
 use super::{
     Action, Anchor, Extent, Fault, Piece, Plan, Problem,
@@ -8,6 +8,7 @@ use super::{
     coder::Coder,
     fields::{Lines, PADDING},
     record::RowReader,
+    shortcuts::UNKNOWN,
 };
 use crate::input::limits;
 
@@ -17,6 +18,8 @@ pub enum Cells {
     Numbers(Vec<f64>),
     /// The cells end to end, and where each starts and the last ends.
     Text { padded: Vec<u8>, edges: Vec<usize> },
+    /// Each row's place among some texts. Only a coded column may come so.
+    Places { texts: Rc<Cells>, places: Vec<i32> },
 }
 
 impl Cells {
@@ -31,6 +34,7 @@ impl Cells {
         match self {
             Self::Numbers(numbers) => numbers[place].to_string().into_bytes().into(),
             Self::Text { padded, edges } => padded[edges[place]..edges[place + 1]].into(),
+            Self::Places { texts, places } => texts.text_at(places[place] as usize),
         }
     }
 }
@@ -39,6 +43,15 @@ pub struct ColumnarPiece<'a> {
     plan: &'a Plan,
     piece: Piece,
     coders: Vec<Coder>,
+}
+
+/// Fills in the code of each place, up to the first that has none, whose row it returns.
+#[inline(never)]
+fn look_up(places: &[i32], known: &[u16], codes: &mut [u16]) -> Option<usize> {
+    places.iter().zip(codes).position(|(&place, code)| {
+        *code = known[place as usize];
+        *code == UNKNOWN
+    })
 }
 
 /// What is wrong, and in which row of a batch.
@@ -82,6 +95,7 @@ impl<'a> ColumnarPiece<'a> {
                 }),
                 (_, Cells::Numbers(_)) => self.store_scores(rows, cells, 0, 1),
                 (_, Cells::Text { padded, edges }) => self.store_text(action, padded, edges),
+                (_, Cells::Places { texts, places }) => self.store_places(action, texts, places),
             };
             if let Err((row, problem)) = stored {
                 self.piece.fault = Some(Fault { line: self.piece.lines + row as u64, column, problem });
@@ -128,6 +142,32 @@ impl<'a> ColumnarPiece<'a> {
         };
         let cells = |rows: Range<usize>| edges[rows.start..=rows.end].windows(2).map(|edge| edge[0]..edge[1]);
         self.coders[usize::from(slot)].push_column(action, edges.len() - 1, text, cells, |row| Some(cell(row).into()))
+    }
+
+    #[inline(never)]
+    fn store_places(&mut self, action: Action, texts: &Cells, places: &[i32]) -> Result<(), Failure> {
+        let (Action::Code(slot) | Action::Spare(slot), Cells::Text { edges, .. }) = (action, texts) else {
+            unreachable!("only a coded column's texts come as places");
+        };
+        let (coder, mut known) = (&mut self.coders[usize::from(slot)], vec![UNKNOWN; edges.len()]);
+        let mut codes = vec![0; places.len()];
+        let mut row = 0;
+        // Only a text that some row has may get a code.
+        while let Some(unknown) = look_up(&places[row..], &known, &mut codes[row..]) {
+            row += unknown;
+            let text = texts.text_at(places[row] as usize);
+            if text.len() > limits::CELL_BYTES {
+                return Err((row, Problem::LongCell));
+            }
+            let Some(code) = coder.dictionary.code(&text) else {
+                return coder.overflow(action).map_err(|problem| (row, problem));
+            };
+            known[places[row] as usize] = code;
+        }
+        if !coder.is_dropped {
+            coder.codes.extend(codes);
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Piece {

@@ -1,31 +1,29 @@
 //! One column of one row group, a batch of rows at a time. A list stays in one cell.
 
-use bytes::Bytes;
 use half::f16;
 use parquet::{
-    basic::{Compression, LogicalType},
+    basic::LogicalType,
     column::{
         page::PageReader,
         reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
     },
     data_type::DataType,
-    file::{metadata::ColumnChunkMetaData, serialized_reader::SerializedPageReader},
-    schema::types::ColumnDescriptor,
+    schema::types::ColumnDescPtr,
 };
 
-use super::{integer::Notation, zstd::ZstdPages};
-use crate::input::{Refusal, containers::AnyError, scan::Cells};
+use super::{integer::Notation, pages::Chunk};
+use crate::input::{containers::AnyError, scan::Cells};
 
 /// A dictionary can repeat a long text in every row at no cost to the file.
 const MOST_BATCH_BYTES: usize = 1 << 28;
 
-pub struct Column<'a> {
+pub struct Column {
     reader: ColumnReader,
-    descriptor: &'a ColumnDescriptor,
+    descriptor: ColumnDescPtr,
 }
 
 /// Some rows' values, and what Parquet needs to put nulls and the ends of lists back among them.
-struct Batch<T> {
+pub struct Batch<T> {
     values: Vec<T>,
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
@@ -35,7 +33,11 @@ struct Batch<T> {
 }
 
 impl<T> Batch<T> {
-    fn read<D: DataType<T = T>>(reader: &mut ColumnReaderImpl<D>, rows: usize, full: i16) -> Result<Self, AnyError> {
+    pub fn read<D: DataType<T = T>>(
+        reader: &mut ColumnReaderImpl<D>,
+        rows: usize,
+        full: i16,
+    ) -> Result<Self, AnyError> {
         let (mut values, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
         let (rows_read, _, places) =
             reader.read_records(rows, Some(&mut definitions), Some(&mut repetitions), &mut values)?;
@@ -43,6 +45,21 @@ impl<T> Batch<T> {
             return Err("a column has too few rows".into());
         }
         Ok(Self { values, definitions, repetitions, places, full })
+    }
+
+    /// A value for every place.
+    pub fn with_nulls_as(self, null: T) -> Vec<T>
+    where
+        T: Copy,
+    {
+        if self.values.len() == self.places {
+            return self.values;
+        }
+        let mut values = self.values.into_iter();
+        self.definitions
+            .iter()
+            .map(|&depth| (depth == self.full).then(|| values.next()).flatten().unwrap_or(null))
+            .collect()
     }
 
     fn map<U>(self, convert: impl Fn(T) -> U) -> Batch<U> {
@@ -89,21 +106,13 @@ impl<T> Batch<T> {
     }
 }
 
-impl<'a> Column<'a> {
-    /// `bytes` start where the column does.
-    pub fn open(bytes: Bytes, chunk: &'a ColumnChunkMetaData, rows: usize) -> Result<Self, AnyError> {
-        if matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO) {
-            let message = "This Parquet file is compressed with Brotli or LZO. Save it with snappy, zstd, gzip or LZ4.";
-            return Err(Refusal::new(message).into());
-        }
-        let is_zstd = matches!(chunk.compression(), Compression::ZSTD(_));
-        let moved = (chunk.clone().into_builder())
-            .set_dictionary_page_offset(chunk.dictionary_page_offset().and(Some(0)))
-            .set_data_page_offset(0)
-            .set_compression(if is_zstd { Compression::UNCOMPRESSED } else { chunk.compression() });
-        let pages = SerializedPageReader::new(bytes.into(), &moved.build()?, rows, None)?;
-        let pages: Box<dyn PageReader> = if is_zstd { Box::new(ZstdPages(pages)) } else { Box::new(pages) };
-        Ok(Self { reader: get_column_reader(chunk.column_descr_ptr(), pages), descriptor: chunk.column_descr() })
+impl Column {
+    pub fn open(chunk: &Chunk) -> Result<Self, AnyError> {
+        Ok(Self::of_pages(chunk.pages()?, chunk.metadata.column_descr_ptr()))
+    }
+
+    pub fn of_pages(pages: Box<dyn PageReader>, descriptor: ColumnDescPtr) -> Self {
+        Self { reader: get_column_reader(descriptor.clone(), pages), descriptor }
     }
 
     pub fn skip(&mut self, rows: usize) -> Result<(), AnyError> {
@@ -122,7 +131,7 @@ impl<'a> Column<'a> {
 
     /// The next rows. Floats stay numbers where each row has as many as `numbers_a_row` asks for.
     pub fn read(&mut self, rows: usize, numbers_a_row: Option<usize>) -> Result<Cells, AnyError> {
-        let (notation, full) = (Notation::of(self.descriptor), self.descriptor.max_def_level());
+        let (notation, full) = (Notation::of(&self.descriptor), self.descriptor.max_def_level());
         let integer = |value: i128, text: &mut Vec<u8>| notation.write(value, text);
         let is_half = self.descriptor.logical_type_ref() == Some(&LogicalType::Float16);
         let big_endian = |bytes: &[u8]| {

@@ -1,9 +1,10 @@
 //! Parquet, whose columns go straight into pieces. Only the row groups and columns that are wanted are fetched.
 
 mod column;
+mod dictionary;
 mod integer;
+mod pages;
 mod schema;
-mod zstd;
 
 use std::{ops::Range, panic::AssertUnwindSafe};
 
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use self::{
     column::Column,
+    dictionary::DictionaryColumn,
+    pages::Chunk,
     schema::{column_order, headers},
 };
 use super::AnyError;
@@ -56,12 +59,12 @@ fn batch_rows(group: &RowGroupMetaData) -> usize {
 }
 
 /// Fetches these columns of a group, up to `most_bytes` of each.
-async fn open_columns<'a>(
+async fn fetch_columns<'a>(
     source: &impl Source,
     group: &'a RowGroupMetaData,
     columns: &[usize],
     most_bytes: u64,
-) -> Result<Vec<Column<'a>>, AnyError> {
+) -> Result<Vec<Chunk<'a>>, AnyError> {
     let place = |&column: &usize| {
         let chunk = group.columns().get(column)?;
         let start = u64::try_from(chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset())).ok()?;
@@ -76,16 +79,27 @@ async fn open_columns<'a>(
     let spans = places.iter().cloned().sorted_by_key(|place| place.start).coalesce(join).collect_vec();
     let fetched = try_join_all(spans.iter().map(|span| source.read(span.clone()))).await?;
     let fetched = fetched.into_iter().map(Bytes::from).collect_vec();
-    let open = |(place, &column): (Range<u64>, &usize)| {
+    let chunk = |(place, &column): (Range<u64>, &usize)| {
         let span = spans.partition_point(|span| span.start <= place.start) - 1;
         let within = |offset: u64| (offset - spans[span].start) as usize;
-        Column::open(
-            fetched[span].slice(within(place.start)..within(place.end)),
-            group.column(column),
-            group.num_rows() as usize,
-        )
+        let bytes = fetched[span].slice(within(place.start)..within(place.end));
+        Chunk { bytes, metadata: group.column(column), rows: group.num_rows() as usize }
     };
-    places.into_iter().zip(columns).map(open).collect()
+    Ok(places.into_iter().zip(columns).map(chunk).collect())
+}
+
+/// Gives a column's next so many rows.
+type Reader = Box<dyn FnMut(usize) -> Result<Cells, AnyError>>;
+
+/// Reads in the form that suits what is done with the column.
+fn reader(chunk: &Chunk, action: Action, numbers_a_row: Option<usize>) -> Result<Reader, AnyError> {
+    if matches!(action, Action::Code(_) | Action::Spare(_))
+        && let Some(mut column) = DictionaryColumn::open(chunk)?
+    {
+        return Ok(Box::new(move |rows| column.read(rows)));
+    }
+    let mut column = Column::open(chunk)?;
+    Ok(Box::new(move |rows| column.read(rows, numbers_a_row)))
 }
 
 /// Calls `visit` with the cells of each of these ascending rows.
@@ -104,7 +118,8 @@ async fn visit_rows(
         if own.is_empty() {
             continue;
         }
-        let mut columns = open_columns(source, group, &order, most_bytes).await?;
+        let chunks = fetch_columns(source, group, &order, most_bytes).await?;
+        let mut columns: Vec<Column> = chunks.iter().map(Column::open).try_collect()?;
         for run in own.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.chunks(batch_rows(group))) {
             let read = |column: &mut Column| column.skip(run[0] - next).and_then(|()| column.read(run.len(), None));
             let batch: Vec<Cells> = columns.iter_mut().map(read).try_collect()?;
@@ -187,12 +202,12 @@ impl Parquet {
             let stored = wanted.iter().map(|&column| order[column]).collect_vec();
             let mut piece = ColumnarPiece::new(plan, extent, row_count(groups));
             for group in groups {
-                let mut columns = open_columns(source, group, &stored, u64::MAX).await?;
+                let chunks = fetch_columns(source, group, &stored, u64::MAX).await?;
+                let open = |(chunk, &column)| reader(chunk, plan.actions[column], piece.numbers_a_row(column));
+                let mut readers: Vec<Reader> = chunks.iter().zip(&wanted).map(open).try_collect()?;
                 let (rows, batch_rows) = (group.num_rows() as usize, batch_rows(group));
                 for length in (0..rows).step_by(batch_rows).map(|start| batch_rows.min(rows - start)) {
-                    let read =
-                        |(column, &index): (&mut Column, &usize)| column.read(length, piece.numbers_a_row(index));
-                    let batch: Vec<Cells> = columns.iter_mut().zip(&wanted).map(read).try_collect()?;
+                    let batch: Vec<Cells> = readers.iter_mut().map(|read| read(length)).try_collect()?;
                     if !piece.push(length, wanted.iter().copied().zip(&batch)) {
                         return Ok(piece.finish());
                     }
