@@ -5,9 +5,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet, Source, frame,
-    head::Head,
-    limits, matrix, roles,
+    Notice, Numbering, Origin, Refusal, Remedy, Role, Sheet, Source, frame, limits, matrix, roles,
     scan::{Extent, Format, Plan, Table},
     settle::{Settled, settle},
     unpack::{Unpacked, unpack},
@@ -114,7 +112,11 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
         let mut readings = Vec::new();
         for sheet in passes {
             let plan = roles::plan(&file, &sheet)?;
-            let table = scan(&file.source, &file.head, &sheet, &plan, file.numbering).await?;
+            // Counting rows is far quicker than filling the memory with probabilities that are then refused.
+            if plan.format == Format::Delimited && plan.likely_probabilities() > limits::PROBABILITIES as u64 {
+                scan(&file, &sheet, &plan.for_counting(), plan.score_width).await?;
+            }
+            let table = scan(&file, &sheet, &plan, plan.score_width).await?;
             let Settled { mut predictions, notices, sheet, origin } =
                 settle(table, &file.head, &plan, sheet, file.numbering, options, file.notices.clone())?;
             if !readings.is_empty() {
@@ -135,13 +137,9 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
     Ok(reading)
 }
 
-async fn scan<S: Source>(
-    source: &S,
-    head: &Head,
-    sheet: &Sheet,
-    plan: &Plan,
-    numbering: Numbering,
-) -> Result<Table, Refusal> {
+/// Stops at the limits, for rows that have so many scores.
+async fn scan<S: Source>(file: &Unpacked<S>, sheet: &Sheet, plan: &Plan, score_width: usize) -> Result<Table, Refusal> {
+    let Unpacked { source, head, numbering, .. } = file;
     let extent = |from: u64| {
         let left = plan.file_bytes.checked_sub(from).filter(|&left| left > 0)?;
         let end = plan.format.cut_from(from + source.piece_bytes(left, plan.effort()).min(left));
@@ -166,7 +164,7 @@ async fn scan<S: Source>(
         if table.rows > limits::ROWS {
             return Err(Refusal::too_many_rows());
         }
-        if table.rows.saturating_mul(plan.score_width) > limits::PROBABILITIES {
+        if table.rows.saturating_mul(score_width) > limits::PROBABILITIES {
             return Err(Refusal::too_many_probabilities());
         }
     }

@@ -121,10 +121,9 @@ impl Session {
             let reply = link.call(Parcel::new(&request, files.iter().map(|(_, blob)| blob.into()).collect())).await?;
             Ok::<_, Refusal>((Rc::new(Self(link)), reply.value::<Result<Opened, Refusal>>()?))
         };
-        let link = match SPARE.take() {
-            Some(spare) => spare,
-            None => Link::start(&program(WORKER).await?)?,
-        };
+        // The spare starts once the program has come. A file that has waited for that takes it, and ends the warm-up.
+        let worker = program(WORKER).await?;
+        let link = SPARE.take().map_or_else(|| Link::start(&worker), Ok)?;
         match open_with(link).await {
             Err(Refusal { remedy: Remedy::UseTables, .. }) => {
                 open_with(Link::start(&program(FULL_WORKER).await?)?).await

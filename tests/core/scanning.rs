@@ -12,7 +12,7 @@ use classlens::{
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::support::{file, read_cut, rows_again, seeded};
+use crate::support::{assert_mentions, file, read_cut, rows_again, seeded};
 
 fn usual(text: &str) -> Option<f64> {
     let surrounded = format!("{0}{text}{0}", "7".repeat(40));
@@ -244,6 +244,17 @@ fn a_row_id_with_a_quote_is_the_same_wherever_the_file_is_cut() {
         let reading = read_cut(text.as_bytes(), &Options::default(), piece_bytes, 1 << 20).unwrap();
         assert_eq!(reading.predictions.candidates[0].design, Design::Overlapping, "{piece_bytes} {end:?}");
     }
+}
+
+#[test]
+fn too_many_probabilities_are_refused_before_any_is_read() {
+    let header = (0..1000).map(|class| format!(",prob_{class}")).join("");
+    let row = |first| format!("0,{first}{}\n", ",0".repeat(999));
+    let mut text = format!("truth{header}\n{}{}", row(1).repeat(1000), row(7));
+    let message = |text: String| input::read(text, &Options::default()).map(drop).unwrap_err().message;
+    assert_mentions(&message(text.clone()), &["Line 1002", "not a probability"]);
+    text.extend(std::iter::repeat_n(row(1).as_str(), 249_000));
+    assert_mentions(&message(text), &["more than 250,000,000 probabilities"]);
 }
 
 #[test]

@@ -18,6 +18,10 @@ pub fn of(text: &[u8]) -> u64 {
     }
 }
 
+pub fn is_of_text(id: u64) -> bool {
+    id & HASHED != 0
+}
+
 /// [`of`] a text that is followed by padding, which lets up to eight digits be read at once.
 #[inline(always)]
 pub fn at(padded: &[u8], text: Range<usize>) -> u64 {

@@ -87,6 +87,15 @@ impl Plan {
         if self.format == Format::Delimited && has_usual_scores { Effort::Light } else { Effort::Heavy }
     }
 
+    pub fn likely_probabilities(&self) -> u64 {
+        self.file_bytes / self.typical_row_bytes.max(1) as u64 * self.score_width as u64
+    }
+
+    /// The same rows, with nothing stored.
+    pub fn for_counting(&self) -> Self {
+        Self { actions: vec![Action::Skip; self.actions.len()], score_width: 0, ..self.clone() }
+    }
+
     /// A little more than the rows that so many bytes should hold, so that columns seldom grow by copying.
     pub fn room_for(&self, bytes: u64) -> usize {
         (bytes / self.typical_row_bytes.max(1) as u64 * 17 / 16).min(16_000_000) as usize + 4

@@ -70,9 +70,11 @@ impl Batch {
         let (lines, ids, before) = (reader.lines, &mut reader.piece.facts.ids, reader.piece.rows);
         ids.resize(before + self.rows, 0);
         for (id, text) in ids[before..].iter_mut().zip(self.texts::<IS_BARE>(lines.bytes, column, 0..self.rows)) {
+            *id = id::at(lines.bytes, text.clone());
             // A batch has quotes only in a quoted cell, where they are doubled.
-            let is_escaped = !IS_BARE && memchr::memchr(b'"', &lines.bytes[text.clone()]).is_some();
-            *id = if is_escaped { id::of(&lines.cell(text.start - 1)?.0) } else { id::at(lines.bytes, text) };
+            if !IS_BARE && id::is_of_text(*id) && memchr::memchr(b'"', &lines.bytes[text.clone()]).is_some() {
+                *id = id::of(&lines.cell(text.start - 1)?.0);
+            }
         }
         Ok(())
     }
