@@ -16,26 +16,48 @@ use crate::input::limits;
 pub enum Cells {
     /// Row after row, with as many in each as [`ColumnarPiece::numbers_a_row`] says.
     Numbers(Vec<f64>),
-    /// The cells end to end, and where each starts and the last ends.
-    Text { padded: Vec<u8>, edges: Vec<usize> },
-    /// Each row's place among some texts. Only a coded column may come so.
-    Places { texts: Rc<Cells>, places: Vec<i32> },
+    Text(Texts),
+    /// Each row's place among some texts.
+    Places {
+        texts: Rc<Texts>,
+        places: Vec<i32>,
+    },
 }
 
 impl Cells {
-    pub fn text(mut text: Vec<u8>, mut starts: Vec<usize>) -> Self {
-        starts.push(text.len());
-        text.extend([0; PADDING]);
-        Self::Text { padded: text, edges: starts }
-    }
-
     /// A cell, or one of the numbers.
     pub fn text_at(&self, place: usize) -> Cow<'_, [u8]> {
         match self {
             Self::Numbers(numbers) => numbers[place].to_string().into_bytes().into(),
-            Self::Text { padded, edges } => padded[edges[place]..edges[place + 1]].into(),
-            Self::Places { texts, places } => texts.text_at(places[place] as usize),
+            Self::Text(texts) => texts.at(place).into(),
+            Self::Places { texts, places } => texts.at(places[place] as usize).into(),
         }
+    }
+}
+
+/// Texts end to end, and where each starts and the last ends.
+pub struct Texts {
+    padded: Vec<u8>,
+    edges: Vec<usize>,
+}
+
+impl Texts {
+    pub fn new(mut text: Vec<u8>, mut starts: Vec<usize>) -> Self {
+        starts.push(text.len());
+        text.extend([0; PADDING]);
+        Self { padded: text, edges: starts }
+    }
+
+    pub fn push_empty(&mut self) {
+        self.edges.push(self.edges[self.count()]);
+    }
+
+    fn count(&self) -> usize {
+        self.edges.len() - 1
+    }
+
+    fn at(&self, place: usize) -> &[u8] {
+        &self.padded[self.edges[place]..self.edges[place + 1]]
     }
 }
 
@@ -43,15 +65,6 @@ pub struct ColumnarPiece<'a> {
     plan: &'a Plan,
     piece: Piece,
     coders: Vec<Coder>,
-}
-
-/// Fills in the code of each place, up to the first that has none, whose row it returns.
-#[inline(never)]
-fn look_up(places: &[i32], known: &[u16], codes: &mut [u16]) -> Option<usize> {
-    places.iter().zip(codes).position(|(&place, code)| {
-        *code = known[place as usize];
-        *code == UNKNOWN
-    })
 }
 
 /// What is wrong, and in which row of a batch.
@@ -90,12 +103,14 @@ impl<'a> ColumnarPiece<'a> {
                     self.piece.facts.weights.extend_from_slice(weights);
                     Ok(())
                 }
-                (Action::Weight, Cells::Numbers(_)) => (0..rows).try_for_each(|row| {
+                (Action::Code(slot) | Action::Spare(slot), Cells::Places { texts, places }) => {
+                    store_places(&mut self.coders[usize::from(slot)], action, texts, places)
+                }
+                (Action::Weight, Cells::Numbers(_)) | (_, Cells::Places { .. }) => (0..rows).try_for_each(|row| {
                     self.reader(&[]).store(action, &cells.text_at(row)).map_err(|problem| (row, problem))
                 }),
                 (_, Cells::Numbers(_)) => self.store_scores(rows, cells, 0, 1),
-                (_, Cells::Text { padded, edges }) => self.store_text(action, padded, edges),
-                (_, Cells::Places { texts, places }) => self.store_places(action, texts, places),
+                (_, Cells::Text(texts)) => self.store_text(action, texts),
             };
             if let Err((row, problem)) = stored {
                 self.piece.fault = Some(Fault { line: self.piece.lines + row as u64, column, problem });
@@ -130,47 +145,52 @@ impl<'a> ColumnarPiece<'a> {
     }
 
     #[inline(never)]
-    fn store_text(&mut self, action: Action, text: &[u8], edges: &[usize]) -> Result<(), Failure> {
-        let cell = |row: usize| &text[edges[row]..edges[row + 1]];
+    fn store_text(&mut self, action: Action, texts: &Texts) -> Result<(), Failure> {
+        let Texts { padded, edges } = texts;
         if let Some(row) = edges.windows(2).position(|edge| edge[1] - edge[0] > limits::CELL_BYTES) {
             return Err((row, Problem::LongCell));
         }
         let (Action::Code(slot) | Action::Spare(slot)) = action else {
-            let mut reader = self.reader(text);
-            return (0..edges.len() - 1)
-                .try_for_each(|row| reader.store(action, cell(row)).map_err(|problem| (row, problem)));
+            let mut reader = self.reader(padded);
+            return (0..texts.count())
+                .try_for_each(|row| reader.store(action, texts.at(row)).map_err(|problem| (row, problem)));
         };
         let cells = |rows: Range<usize>| edges[rows.start..=rows.end].windows(2).map(|edge| edge[0]..edge[1]);
-        self.coders[usize::from(slot)].push_column(action, edges.len() - 1, text, cells, |row| Some(cell(row).into()))
-    }
-
-    #[inline(never)]
-    fn store_places(&mut self, action: Action, texts: &Cells, places: &[i32]) -> Result<(), Failure> {
-        let (Action::Code(slot) | Action::Spare(slot), Cells::Text { edges, .. }) = (action, texts) else {
-            unreachable!("only a coded column's texts come as places");
-        };
-        let (coder, mut known) = (&mut self.coders[usize::from(slot)], vec![UNKNOWN; edges.len()]);
-        let mut codes = vec![0; places.len()];
-        let mut row = 0;
-        // Only a text that some row has may get a code.
-        while let Some(unknown) = look_up(&places[row..], &known, &mut codes[row..]) {
-            row += unknown;
-            let text = texts.text_at(places[row] as usize);
-            if text.len() > limits::CELL_BYTES {
-                return Err((row, Problem::LongCell));
-            }
-            let Some(code) = coder.dictionary.code(&text) else {
-                return coder.overflow(action).map_err(|problem| (row, problem));
-            };
-            known[places[row] as usize] = code;
-        }
-        if !coder.is_dropped {
-            coder.codes.extend(codes);
-        }
-        Ok(())
+        self.coders[usize::from(slot)]
+            .push_column(action, texts.count(), padded, cells, |row| Some(texts.at(row).into()))
     }
 
     pub fn finish(self) -> Piece {
         Piece { coded: self.coders.into_iter().map(Coder::finish).collect(), ..self.piece }
     }
+}
+
+/// Only a text that some row has gets a code, so a category that is never used makes no class.
+#[inline(never)]
+fn store_places(coder: &mut Coder, action: Action, texts: &Texts, places: &[i32]) -> Result<(), Failure> {
+    let (mut known, mut codes, mut row) = (vec![UNKNOWN; texts.count()], vec![0; places.len()], 0);
+    while let Some(unknown) = look_up(&places[row..], &known, &mut codes[row..]) {
+        row += unknown;
+        let place = places[row] as usize;
+        if texts.at(place).len() > limits::CELL_BYTES {
+            return Err((row, Problem::LongCell));
+        }
+        let Some(code) = coder.dictionary.code(texts.at(place)) else {
+            return coder.overflow(action).map_err(|problem| (row, problem));
+        };
+        known[place] = code;
+    }
+    if !coder.is_dropped {
+        coder.codes.extend(codes);
+    }
+    Ok(())
+}
+
+/// Fills in the code of each place, up to the first that has none, whose row it returns.
+#[inline(never)]
+fn look_up(places: &[i32], known: &[u16], codes: &mut [u16]) -> Option<usize> {
+    places.iter().zip(codes).position(|(&place, code)| {
+        *code = known[place as usize];
+        *code == UNKNOWN
+    })
 }

@@ -27,7 +27,7 @@ mod shortcuts;
 mod table;
 
 #[cfg(feature = "tables")]
-pub use columnar::{Cells, ColumnarPiece};
+pub use columnar::{Cells, ColumnarPiece, Texts};
 pub use fault::{Fault, Problem};
 pub use fields::{Record, Records, count_line_breaks};
 pub use piece::{Anchor, Coded, Extent, Piece, PieceReader};

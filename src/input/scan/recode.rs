@@ -15,6 +15,7 @@ pub fn recode(codes: &mut [u16], new: &[u16]) {
 #[inline(never)]
 fn recode_singly(codes: &mut [u16], new: &[u16]) {
     let replace = |code: &mut u16| *code = new[usize::from(*code)];
+    // Eight to a turn take half the time, since a browser adds checks to each turn of a loop.
     let (eights, rest) = codes.as_chunks_mut::<8>();
     eights.iter_mut().for_each(|eight| eight.iter_mut().for_each(replace));
     rest.iter_mut().for_each(replace);

@@ -12,7 +12,10 @@ use parquet::{
 };
 
 use super::{integer::Notation, pages::Chunk};
-use crate::input::{containers::AnyError, scan::Cells};
+use crate::input::{
+    containers::AnyError,
+    scan::{Cells, Texts},
+};
 
 /// A dictionary can repeat a long text in every row at no cost to the file.
 const MOST_BATCH_BYTES: usize = 1 << 28;
@@ -82,7 +85,7 @@ impl<T> Batch<T> {
                 return Err("its cells are too long".into());
             }
         }
-        Ok(Cells::text(text, starts))
+        Ok(Cells::Text(Texts::new(text, starts)))
     }
 
     /// Numbers, if every row has this many; otherwise text, whose reader knows what a gap means.

@@ -14,11 +14,15 @@ use super::{
     column::{Batch, Column},
     pages::{Chunk, changed},
 };
-use crate::input::{containers::AnyError, limits, scan::Cells};
+use crate::input::{
+    containers::AnyError,
+    limits,
+    scan::{Cells, Texts},
+};
 
 pub struct DictionaryColumn {
     /// The dictionary's entries, and then the empty text that a null stands for.
-    texts: Rc<Cells>,
+    texts: Rc<Texts>,
     null: i32,
     places: ColumnReaderImpl<Int32Type>,
     full: i16,
@@ -64,10 +68,8 @@ impl DictionaryColumn {
         let described = |kind, full| Arc::new(ColumnDescriptor::new(kind, full, 0, own.path().clone()));
 
         let mut dictionary = Column::of_pages(changed(chunk.pages()?, as_rows), described(own.self_type_ptr(), 0));
-        let mut texts = dictionary.read(entries, None)?;
-        if let Cells::Text { edges, .. } = &mut texts {
-            edges.push(edges[entries]);
-        }
+        let Cells::Text(mut texts) = dictionary.read(entries, None)? else { return Ok(None) };
+        texts.push_empty();
         let (integer, full) = (Type::primitive_type_builder("", PhysicalType::INT32).build()?, own.max_def_level());
         let places = ColumnReaderImpl::new(described(integer.into(), full), changed(chunk.pages()?, as_places));
         Ok(Some(Self { texts: texts.into(), null: entries as i32, places, full }))
