@@ -4,7 +4,7 @@
 //! exactly, and the small rest is added twice: a little too low, and a little too high. Where both sums round to the
 //! same double, so does the true value. They differ about once in a million numbers.
 
-use std::ops::Range;
+use std::{iter::zip, ops::Range};
 
 use wide::{bytemuck::cast, f64x2, i16x8, i32x4, u8x16, u16x8};
 
@@ -63,6 +63,29 @@ static KEEP: [[u8; WINDOW]; WINDOW] = {
     masks
 };
 
+/// A number that has been read, and is yet to be rounded. Numbers are rounded two at a time, in a loop of their own.
+#[derive(Clone, Copy)]
+pub struct Digits {
+    groups: [i32; 4],
+    worth: &'static Worth,
+}
+
+impl Digits {
+    /// Stands for a cell of another shape. It is far above 1.
+    pub const DECLINED: Self = Self { groups: [i32::MAX; 4], worth: &WORTHS[0] };
+
+    /// The two leading products, and two terms that add up to the rest.
+    #[inline(always)]
+    fn products(&self) -> (f64x2, f64x2) {
+        let (groups, worth) = (i32x4::from_array(self.groups), self.worth);
+        let last = cast::<_, f64x2>(groups);
+        let (first, last) =
+            (f64x2::from_i32x4_lower2(groups), f64x2::from_i32x4_lower2(cast(last.interleave_high(last))));
+        let rest = first * f64x2::from_array(worth.cut_off) + last * f64x2::from_array(worth.last_groups);
+        (first * f64x2::from_array(worth.leading), rest)
+    }
+}
+
 /// How to read one half of the window.
 #[derive(Clone, Copy)]
 struct Half {
@@ -79,9 +102,8 @@ pub struct Parser {
     halves: [Half; 2],
     digit_weights: u16x8,
     four_weights: i16x8,
-    margins: f64x2,
-    without_exponent: Worth,
-    most: f64,
+    margins: [f64x2; 2],
+    most: f64x2,
 }
 
 impl Parser {
@@ -98,9 +120,8 @@ impl Parser {
             halves: [half(decimal_mark, 0, 10), half(b'0', 9, 100)],
             digit_weights: u16x8::splat(10 << 8 | 1),
             four_weights: i16x8::from_array([10_000, 1, 10_000, 1, 10_000, 1, 10_000, 1]),
-            margins: f64x2::from_array([1.0 - MARGIN, 1.0 + MARGIN]),
-            without_exponent: WORTHS[0],
-            most: 1.0,
+            margins: [1.0 - MARGIN, 1.0 + MARGIN].map(f64x2::splat),
+            most: f64x2::ONE,
         })
     }
 
@@ -119,27 +140,13 @@ impl Parser {
         ((first_faults | last_faults).to_bitmask() == 0).then_some(groups)
     }
 
+    /// The cell at this place, if it is of the usual shape: `d` or `d.ddd`, perhaps with `e-dd`. It declines a cell
+    /// among the last few bytes.
     #[inline(always)]
-    fn nearest(&self, groups: i32x4, worth: &Worth) -> Option<f64> {
-        let lanes = |pair: f64x2| (pair.interleave_low(pair), pair.interleave_high(pair));
-        let last = cast::<_, f64x2>(groups);
-        let (first, last) =
-            (f64x2::from_i32x4_lower2(groups), f64x2::from_i32x4_lower2(cast(last.interleave_high(last))));
-        let (larger, smaller) = lanes(first * f64x2::from_array(worth.leading));
-        let sum = larger + smaller;
-        let rounded_off = larger - sum + smaller;
-        let rest = lanes(first * f64x2::from_array(worth.cut_off) + last * f64x2::from_array(worth.last_groups));
-        let [low, high] = (sum + (rounded_off + (rest.0 + rest.1) * self.margins)).to_array();
-        (high <= low && high <= self.most).then_some(high)
-    }
-
-    /// The cell at this place, correctly rounded, if it is a probability of the usual shape: `d` or `d.ddd`, perhaps
-    /// with `e-dd`. It declines a cell among the last few bytes.
-    #[inline(always)]
-    pub fn usual(&self, bytes: &[u8], cell: Range<usize>) -> Option<f64> {
+    pub fn digits(&self, bytes: &[u8], cell: Range<usize>) -> Option<Digits> {
         let (window, length) = (bytes.get(cell.start..)?.first_chunk()?, cell.end.wrapping_sub(cell.start));
         if let Some(groups) = self.groups(window, length) {
-            return self.nearest(groups, &self.without_exponent);
+            return Some(Digits { groups: groups.to_array(), worth: &WORTHS[0] });
         }
         let digit = |byte: u8| usize::from(byte - b'0');
         let (ending, exponent) = match *window.get(..length)? {
@@ -147,6 +154,40 @@ impl Parser {
             [.., b'e' | b'E', b'-', ones @ b'0'..=b'9'] => (3, digit(ones)),
             _ => return None,
         };
-        self.nearest(self.groups(window, length - ending)?, &WORTHS[exponent])
+        Some(Digits { groups: self.groups(window, length - ending)?.to_array(), worth: &WORTHS[exponent] })
+    }
+
+    /// Two numbers, one in each lane, correctly rounded. Each is NaN if its rounding is in doubt, or it is above 1.
+    #[inline(always)]
+    fn nearest(&self, [first, second]: &[Digits; 2]) -> f64x2 {
+        let lanes = |first: f64x2, second: f64x2| (first.interleave_low(second), first.interleave_high(second));
+        let (first, second) = (first.products(), second.products());
+        let ((larger, smaller), rest) = (lanes(first.0, second.0), lanes(first.1, second.1));
+        let sum = larger + smaller;
+        let rounded_off = larger - sum + smaller;
+        let with_rest = |margin: f64x2| sum + (rounded_off + (rest.0 + rest.1) * margin);
+        let (low, high) = (with_rest(self.margins[0]), with_rest(self.margins[1]));
+        high | low.simd_lt(high) | self.most.simd_lt(high)
+    }
+
+    /// Fills in each number's probability, or NaN. Returns whether there was no NaN.
+    #[inline(never)]
+    pub fn round_all(self, numbers: &[Digits], scores: &mut [f64]) -> bool {
+        let ((pairs, last), mut sum) = (numbers.as_chunks(), f64x2::ZERO);
+        for (pair, scores) in zip(pairs, scores.as_chunks_mut().0) {
+            let rounded = self.nearest(pair);
+            (*scores, sum) = (rounded.to_array(), sum + rounded);
+        }
+        for (&digits, score) in zip(last, &mut scores[2 * pairs.len()..]) {
+            let rounded = self.nearest(&[digits; 2]);
+            (*score, sum) = (rounded.to_array()[0], sum + rounded);
+        }
+        !sum.is_nan().any()
+    }
+
+    /// The cell at this place, correctly rounded, if it is a probability of the usual shape.
+    #[inline(always)]
+    pub fn usual(&self, bytes: &[u8], cell: Range<usize>) -> Option<f64> {
+        Some(self.nearest(&[self.digits(bytes, cell)?; 2]).to_array()[0]).filter(|score| !score.is_nan())
     }
 }

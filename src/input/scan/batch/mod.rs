@@ -7,9 +7,9 @@ mod store;
 
 use std::ops::Range;
 
-use wide::u8x16;
+use wide::{bytemuck::cast, u8x16};
 
-use super::{Plan, fields::Lines};
+use super::{Plan, fields::Lines, probability::Digits};
 
 const BLOCK: usize = 64;
 
@@ -22,6 +22,8 @@ pub struct Batch {
     /// Whether no cell has quotes or a carriage return to take off.
     is_bare: bool,
     pub rows: usize,
+    /// Room for its scores, between reading and rounding.
+    numbers: Vec<Digits>,
 }
 
 /// How much to try as a batch. In a file where few rows are ordinary, long attempts would be wasted.
@@ -56,11 +58,17 @@ impl Pace {
     }
 }
 
-/// One bit for each byte of the block that equals this one.
+/// A vector full of each byte. A browser would build them anew for every block if it knew them to be constants.
 #[inline(always)]
-fn bits(block: &[u8x16; 4], byte: u8) -> u64 {
-    let part = |index: usize| u64::from(block[index].simd_eq(u8x16::splat(byte)).to_bitmask()) << (16 * index);
-    part(0) | part(1) | part(2) | part(3)
+fn vectors_of<const N: usize>(bytes: [u8; N]) -> [u8x16; N] {
+    std::hint::black_box(bytes.map(u8x16::splat))
+}
+
+/// One bit for each byte of the block that equals these.
+#[inline(always)]
+fn bits(block: &[u8x16; 4], bytes: u8x16) -> u64 {
+    let part = |index: usize| block[index].simd_eq(bytes).to_bitmask();
+    u64::from(part(0) | part(1) << 16) | u64::from(part(2) | part(3) << 16) << 32
 }
 
 /// Sets every bit from each odd quote up to the next.
@@ -68,23 +76,25 @@ fn between_quotes(quotes: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |inside, shift| inside ^ inside << shift)
 }
 
+/// The blocks that cover `start..limit`, each with its position.
 #[inline(always)]
-fn block_at(lines: Lines, at: usize) -> [u8x16; 4] {
-    let parts = lines.window::<BLOCK>(at).as_chunks::<16>().0;
-    [0, 1, 2, 3].map(|index| u8x16::from_array(parts[index]))
+fn blocks(lines: Lines, start: usize, limit: usize) -> impl Iterator<Item = (usize, [u8x16; 4])> {
+    let blocks = lines.bytes[start..][..(limit - start).next_multiple_of(BLOCK)].as_chunks::<BLOCK>().0;
+    blocks.iter().enumerate().map(move |(place, &block)| (start + place * BLOCK, cast(block)))
 }
 
 /// Writes the position of each marked byte of the block at `at` after the first `count` ends, and returns the new count.
+///
+/// Writing several at a time, needed or not, costs less than a mispredicted end of loop.
 #[inline(always)]
-fn push_ends(ends: &mut [u32], count: usize, at: usize, mut marks: u64) -> usize {
+fn push_ends<const AT_A_TIME: usize>(ends: &mut [u32], count: usize, at: usize, mut marks: u64) -> usize {
     let (mut slot, count) = (count, count + marks.count_ones() as usize);
-    // Writing four at a time, needed or not, costs less than a mispredicted end of loop.
     loop {
-        for end in &mut ends[slot..slot + 4] {
+        for end in &mut ends[slot..slot + AT_A_TIME] {
             *end = at as u32 + marks.trailing_zeros();
             marks &= marks.wrapping_sub(1);
         }
-        slot += 4;
+        slot += AT_A_TIME;
         if marks == 0 {
             return count;
         }
@@ -93,7 +103,7 @@ fn push_ends(ends: &mut [u32], count: usize, at: usize, mut marks: u64) -> usize
 
 impl Batch {
     fn clear(&mut self, start: usize, limit: usize, width: usize) {
-        self.ends.resize(self.ends.len().max(limit - start + BLOCK + 4), 0);
+        self.ends.resize(self.ends.len().max(limit - start + 2 * BLOCK), 0);
         (self.ends[0], self.width, self.is_bare) = ((start as u32).wrapping_sub(1), width, true);
     }
 
@@ -101,9 +111,9 @@ impl Batch {
     #[inline(never)]
     pub fn find_lines(&mut self, lines: Lines, start: usize, limit: usize) {
         self.clear(start, limit, 1);
-        let ends = self.ends.as_mut_slice();
-        let push = |count, at| push_ends(ends, count, at, bits(&block_at(lines, at), b'\n'));
-        let count = (start..limit).step_by(BLOCK).fold(1, push);
+        let (ends, [feed]) = (self.ends.as_mut_slice(), vectors_of([b'\n']));
+        let push = |count, (at, block)| push_ends::<4>(ends, count, at, bits(&block, feed));
+        let count = blocks(lines, start, limit).fold(1, push);
         self.rows = ends[1..count].partition_point(|&end| (end as usize) < limit);
     }
 
@@ -119,17 +129,17 @@ impl Batch {
         self.clear(start, limit, width);
         let ends = self.ends.as_mut_slice();
         let (mut count, mut line_feeds, mut was_inside) = (1, 0, 0);
-        for at in (start..limit).step_by(BLOCK) {
-            let block = block_at(lines, at);
-            let feeds = bits(&block, b'\n');
-            let mut separators = bits(&block, lines.delimiter) | feeds;
+        let [feed, delimiter, quote, carriage_return] = vectors_of([b'\n', lines.delimiter, b'"', b'\r']);
+        for (at, block) in blocks(lines, start, limit) {
+            let feeds = bits(&block, feed);
+            let mut separators = bits(&block, delimiter) | feeds;
             let mut wanted = if limit - at < BLOCK { (1 << (limit - at)) - 1 } else { u64::MAX };
-            let is_special = |part: u8x16| part.simd_eq(u8x16::splat(b'"')) | part.simd_eq(u8x16::splat(b'\r'));
+            let is_special = |part: u8x16| part.simd_eq(quote) | part.simd_eq(carriage_return);
             if was_inside != 0
                 || (is_special(block[0]) | is_special(block[1]) | is_special(block[2]) | is_special(block[3])).any()
             {
                 self.is_bare = false;
-                let (quotes, returns) = (bits(&block, b'"'), bits(&block, b'\r'));
+                let (quotes, returns) = (bits(&block, quote), bits(&block, carriage_return));
                 let inside = between_quotes(quotes) ^ was_inside;
                 was_inside = (inside >> 63).wrapping_neg();
                 // A quote must open at the start of a cell and close at its end, unless it is one of a pair.
@@ -145,7 +155,7 @@ impl Batch {
                 separators &= !inside;
             }
             line_feeds += (feeds & wanted).count_ones() as usize;
-            count = push_ends(ends, count, at, separators & wanted);
+            count = push_ends::<6>(ends, count, at, separators & wanted);
             if wanted != u64::MAX {
                 break;
             }

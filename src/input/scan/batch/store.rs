@@ -8,7 +8,7 @@ use crate::input::scan::{
     cell::{is_weight, score_at},
     fields::Stop,
     id, number,
-    probability::Parser,
+    probability::{Digits, Parser},
     record::RowReader,
 };
 
@@ -26,11 +26,11 @@ impl Batch {
     }
 
     /// Stores the rows. After an error, the caller discards what was stored and reads them one by one.
-    pub fn store(&self, reader: &mut RowReader) -> Result<(), Stop> {
+    pub fn store(&mut self, reader: &mut RowReader) -> Result<(), Stop> {
         if self.is_bare { self.store_columns::<true>(reader) } else { self.store_columns::<false>(reader) }
     }
 
-    fn store_columns<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
+    fn store_columns<const IS_BARE: bool>(&mut self, reader: &mut RowReader) -> Result<(), Stop> {
         let plan = reader.plan;
         for (column, &action) in plan.actions.iter().enumerate() {
             match action {
@@ -114,14 +114,16 @@ impl Batch {
     }
 
     #[inline(never)]
-    fn store_scores<const IS_BARE: bool>(&self, reader: &mut RowReader) -> Result<(), Stop> {
+    fn store_scores<const IS_BARE: bool>(&mut self, reader: &mut RowReader) -> Result<(), Stop> {
         let (plan, lines) = (reader.plan, reader.lines);
         let columns: Vec<usize> = (0..self.width).filter(|&column| plan.actions[column] == Action::Score).collect();
         let first = reader.piece.scores.len();
         reader.piece.scores.resize(first + self.rows * columns.len(), 0.0);
         let (scores, parser) = (&mut reader.piece.scores[first..], Parser::new(plan.dialect.decimal_mark));
         let is_usual = plan.scale == Scale::Probability;
-        if columns.is_empty() || is_usual && self.read_usual::<IS_BARE>(parser, lines.bytes, &columns, scores) {
+        if columns.is_empty()
+            || is_usual && parser.round_all(self.read_digits::<IS_BARE>(parser, lines.bytes, &columns), scores)
+        {
             return Ok(());
         }
         for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
@@ -133,26 +135,19 @@ impl Batch {
         Ok(())
     }
 
-    /// Fills in the probabilities of the usual shape, and NaN for other cells. Returns whether there were no others.
+    /// The numbers in these columns, row after row.
     #[inline(never)]
-    fn read_usual<const IS_BARE: bool>(
-        &self,
-        parser: Parser,
-        bytes: &[u8],
-        columns: &[usize],
-        scores: &mut [f64],
-    ) -> bool {
-        let mut has_read_all = true;
-        for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
-            let ends = &self.ends[row * self.width..][..=self.width];
-            for (score, &column) in scores.iter_mut().zip(columns) {
+    fn read_digits<const IS_BARE: bool>(&mut self, parser: Parser, bytes: &[u8], columns: &[usize]) -> &[Digits] {
+        let count = self.rows * columns.len();
+        self.numbers.resize(self.numbers.len().max(count), Digits::DECLINED);
+        let (all_ends, width, numbers) = (self.ends.as_slice(), self.width, &mut self.numbers[..count]);
+        for (row, numbers) in numbers.chunks_exact_mut(columns.len()).enumerate() {
+            let ends = &all_ends[row * width..][..=width];
+            for (number, &column) in numbers.iter_mut().zip(columns) {
                 let (_, start, end) = Self::cell::<IS_BARE>(ends, bytes, column);
-                match parser.usual(bytes, start..end) {
-                    Some(value) => *score = value,
-                    None => (*score, has_read_all) = (f64::NAN, false),
-                }
+                *number = parser.digits(bytes, start..end).unwrap_or(Digits::DECLINED);
             }
         }
-        has_read_all
+        numbers
     }
 }
