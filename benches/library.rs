@@ -12,9 +12,8 @@ fn main() {
             let reading = input::read(std::fs::read(&path).expect("the file exists"), &input::Options::default());
             let (mut analysis, read) = (Analysis::new(reading.expect("the file opens").predictions), start.elapsed());
             let basis = analysis.outline().basis();
-            for figure in ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
-                analysis.series(figure, Default::default(), basis, false);
-            }
+            let figures = ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named);
+            analysis.across(&figures, Default::default(), basis, false);
             (start.elapsed(), read)
         };
         let (total, read) = (0..3).map(run).min().unwrap_or_default();

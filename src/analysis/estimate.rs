@@ -1,5 +1,7 @@
 //! A candidate's figure with the uncertainty that its design supports.
 
+use std::cell::Cell;
+
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -60,7 +62,12 @@ impl Summary {
 
     /// Half the width of a 95% interval with this standard error.
     pub(super) fn reach(&self, std_err: f64) -> Option<f64> {
-        Some(self.student()?.inverse_cdf(0.975) * std_err)
+        // Finding the quantile takes longer than scoring a fold, and every candidate wants the same one.
+        thread_local!(static LAST: Cell<Option<(usize, f64)>> = const { Cell::new(None) });
+        if LAST.get().is_none_or(|(n, _)| n != self.n) {
+            LAST.set(Some((self.n, self.student()?.inverse_cdf(0.975))));
+        }
+        LAST.get().map(|(_, quantile)| quantile * std_err)
     }
 }
 
@@ -256,10 +263,26 @@ impl Analysis {
 
     /// Intervals from the rows are the costly part, so they are made only `with_bands`.
     pub fn series(&mut self, figure: Figure, convention: Convention, basis: Basis, with_bands: bool) -> Series {
-        let count = self.candidates.len();
+        self.across(&[figure], convention, basis, with_bands).remove(0)
+    }
+
+    /// The [`Self::series`] of each figure. Each candidate's rows serve them all while they are in the cache.
+    pub fn across(
+        &mut self,
+        figures: &[Figure],
+        convention: Convention,
+        basis: Basis,
+        with_bands: bool,
+    ) -> Vec<Series> {
+        let (count, resamples) = (self.candidates.len(), self.predictions.resamples.len());
         let among = if with_bands { count } else { 0 };
-        let estimates =
-            (0..count).flat_map(|candidate| self.estimates(candidate, &[figure], convention, basis, among)).collect();
-        Series { figure, basis, resamples: self.predictions.resamples.len(), estimates }
+        let mut all: Vec<_> =
+            figures.iter().map(|&figure| Series { figure, basis, resamples, estimates: Vec::new() }).collect();
+        for candidate in 0..count {
+            for series in &mut all {
+                series.estimates.extend(self.estimates(candidate, &[series.figure], convention, basis, among));
+            }
+        }
+        all
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
+use wide::u16x8;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rows(Vec<Range<u32>>);
@@ -68,17 +69,26 @@ impl Rows {
         let (mut groups, mut group_of) = (Vec::<Self>::new(), HashMap::new());
         for run in self.runs() {
             let mut start = run.start;
-            for same in codes[run].chunk_by(|a, b| a == b) {
-                let group = *group_of.entry(same[0]).or_insert_with(|| {
+            while start < run.end {
+                let end = start + run_length(&codes[start..run.end]);
+                let group = *group_of.entry(codes[start]).or_insert_with(|| {
                     groups.push(Self::default());
                     groups.len() - 1
                 });
-                groups[group].push(start..start + same.len());
-                start += same.len();
+                groups[group].push(start..end);
+                start = end;
             }
         }
         groups
     }
+}
+
+/// How many of these codes equal the first, before any that does not.
+#[inline(always)]
+fn run_length(codes: &[u16]) -> usize {
+    let (first, eights) = (codes[0], codes.as_chunks().0.iter());
+    let whole = 8 * eights.take_while(|&&eight| u16x8::from_array(eight) == u16x8::splat(first)).count();
+    whole + codes[whole..].iter().take_while(|&&code| code == first).count()
 }
 
 /// From ascending rows.

@@ -2,13 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::{
-    Action, Coded, Plan, Problem,
-    dictionary::Dictionary,
-    facts::join,
-    recode,
-    shortcuts::{TILE, UNKNOWN},
-};
+use super::{Action, Coded, Plan, Problem, dictionary::Dictionary, facts::join, recode};
 use crate::input::limits;
 
 pub struct Coder {
@@ -47,16 +41,14 @@ impl Coder {
         }
         let before = self.codes.len();
         self.codes.resize(before + rows, 0);
-        for (first, codes) in (0..).step_by(TILE).zip(self.codes[before..].chunks_mut(TILE)) {
-            if self.dictionary.shortcuts.find(padded, cells(first..first + codes.len()), codes) {
-                continue;
-            }
-            for (row, code) in (first..).zip(codes).filter(|(_, code)| **code == UNKNOWN) {
-                let Some(found) = text(row).and_then(|text| self.dictionary.code_by_long_way(&text)) else {
-                    return self.overflow(action).map_err(|problem| (row, problem));
-                };
-                *code = found;
-            }
+        let (codes, mut row) = (&mut self.codes[before..], 0);
+        while row < rows {
+            row += self.dictionary.shortcuts.find(padded, cells(row..rows), &mut codes[row..]);
+            let Some(code) = codes.get_mut(row) else { break };
+            let Some(found) = text(row).and_then(|text| self.dictionary.code_by_long_way(&text)) else {
+                return self.overflow(action).map_err(|problem| (row, problem));
+            };
+            (*code, row) = (found, row + 1);
         }
         Ok(())
     }

@@ -8,7 +8,6 @@ use super::{
     coder::Coder,
     fields::{Lines, PADDING},
     record::RowReader,
-    shortcuts::UNKNOWN,
 };
 use crate::input::limits;
 
@@ -66,6 +65,9 @@ pub struct ColumnarPiece<'a> {
     piece: Piece,
     coders: Vec<Coder>,
 }
+
+/// In place of the code of a text that no row has had yet.
+const UNKNOWN: u16 = u16::MAX;
 
 /// What is wrong, and in which row of a batch.
 type Failure = (usize, Problem);

@@ -5,16 +5,11 @@
 
 use std::{iter::zip, ops::Range};
 
-use wide::{
-    bytemuck::{cast, cast_ref},
-    u8x16, u64x2,
-};
+use wide::{bytemuck::cast, u8x16, u64x2};
 
 /// The bytes that are read from the start of a text. A text with a shortcut is shorter.
 pub const WINDOW: usize = 128;
-/// The cells whose keys are made before any is looked up. Two short loops overlap better than one long one.
-pub const TILE: usize = 128;
-pub const UNKNOWN: u16 = u16::MAX;
+const EMPTY: u16 = u16::MAX;
 const SLOTS_A_TEXT: usize = 32;
 const FEWEST_SLOTS: usize = 1 << 12;
 const MOST_SLOTS: usize = 1 << 18;
@@ -30,25 +25,24 @@ static MARKS: [[u8; 16]; WINDOW] = {
     marks
 };
 
-/// The last byte is past the text, so it tells the length, and no two texts share a key. One that is too long gets a
-/// key that tells no length.
+/// For a text at the start of the window. The last byte is past the text, so it tells the length, and no two texts share
+/// a key.
 #[inline(always)]
-fn write_key(bytes: &[u8], text: Range<usize>, key: &mut [u8x16]) {
-    let length = text.end.wrapping_sub(text.start);
-    if length >= 16 * key.len() {
-        return key.fill(u8x16::splat(u8::MAX));
+fn write_key(window: &[u8; WINDOW], length: usize, key: &mut [u8x16]) {
+    let keep = &KEEP.as_flattened()[WINDOW - length..][..WINDOW];
+    for (part, (&text, &keep)) in key.iter_mut().zip(window.as_chunks().0.iter().zip(keep.as_chunks().0)) {
+        *part = u8x16::from_array(text) & u8x16::from_array(keep);
     }
-    let (text, keep) = (&bytes[text.start..][..WINDOW], &KEEP.as_flattened()[WINDOW - length..][..WINDOW]);
-    for (part, (&text, &keep)) in key.iter_mut().zip(text.as_chunks().0.iter().zip(keep.as_chunks().0)) {
-        *part = u8x16::from_array(text) & u8x16::from_array(keep) ^ u8x16::from_array(MARKS[length]);
-    }
+    key[key.len() - 1] ^= u8x16::from_array(MARKS[length]);
 }
 
 #[inline(always)]
-fn slot_of(key: &[u8x16], shift: u32) -> usize {
-    let hash = |&[low, high]: &[u64; 2]| (low ^ high.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> shift;
+fn slot_of(key: &[u8x16], slots: usize) -> usize {
     let mix = |sum: u64x2, &part: &u8x16| (sum << 7 ^ sum) + cast::<_, u64x2>(part);
-    (if let [only] = key { hash(cast_ref(only)) } else { hash(&key.iter().fold(u64x2::ZERO, mix).to_array()) }) as usize
+    let [low, high] = key.iter().fold(u64x2::ZERO, mix).to_array();
+    let hash = (low ^ high.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    // A product's top bits are the best mixed.
+    hash.rotate_left(MOST_SLOTS.ilog2()) as usize & (slots - 1)
 }
 
 pub struct Shortcuts {
@@ -56,10 +50,8 @@ pub struct Shortcuts {
     width: usize,
     /// By code.
     keys: Vec<u8x16>,
+    /// As many as a power of two.
     slots: Vec<u16>,
-    /// What is left of a hash after this is its slot.
-    shift: u32,
-    tile: Vec<u8x16>,
 }
 
 impl Default for Shortcuts {
@@ -70,8 +62,7 @@ impl Default for Shortcuts {
 
 impl Shortcuts {
     fn with_room(width: usize, slots: usize) -> Self {
-        let (shift, tile) = (u64::BITS - slots.ilog2(), vec![u8x16::ZERO; TILE * width]);
-        Self { width, keys: Vec::new(), slots: vec![UNKNOWN; slots], shift, tile }
+        Self { width, keys: Vec::new(), slots: vec![EMPTY; slots] }
     }
 
     /// Gives one of so many texts a shortcut, if it can have one. Making room for it loses the others.
@@ -88,39 +79,46 @@ impl Shortcuts {
         self.keys.resize(texts * width, u8x16::ZERO);
         let (mut window, key) = ([0; WINDOW], &mut self.keys[usize::from(code) * width..][..width]);
         window[..text.len()].copy_from_slice(text);
-        write_key(&window, 0..text.len(), key);
-        let slot = &mut self.slots[slot_of(key, self.shift)];
+        write_key(&window, text.len(), key);
+        let slot = &mut self.slots[slot_of(key, slots)];
         *slot = code.min(*slot);
     }
 
-    /// Fills in the codes of up to [`TILE`] cells, or [`UNKNOWN`]. Returns whether all were known.
+    /// Fills in the codes of cells up to the first that has no shortcut, and returns how many that makes.
     #[inline(always)]
-    pub fn find(&mut self, bytes: &[u8], cells: impl Iterator<Item = Range<usize>>, codes: &mut [u16]) -> bool {
+    pub fn find(&self, padded: &[u8], cells: impl Iterator<Item = Range<usize>>, codes: &mut [u16]) -> usize {
         match self.width {
-            1 => self.write_keys::<1>(bytes, cells).look_up::<1>(codes),
-            2 => self.write_keys::<2>(bytes, cells).look_up::<2>(codes),
-            4 => self.write_keys::<4>(bytes, cells).look_up::<4>(codes),
-            _ => self.write_keys::<8>(bytes, cells).look_up::<8>(codes),
+            1 => self.look_up::<1>(padded, cells, codes),
+            2 => self.look_up::<2>(padded, cells, codes),
+            4 => self.look_up::<4>(padded, cells, codes),
+            _ => self.look_up::<8>(padded, cells, codes),
         }
     }
 
     #[inline(never)]
-    fn write_keys<const WIDTH: usize>(&mut self, bytes: &[u8], cells: impl Iterator<Item = Range<usize>>) -> &Self {
-        cells.zip(self.tile.as_chunks_mut::<WIDTH>().0).for_each(|(cell, key)| write_key(bytes, cell, key));
-        self
-    }
-
-    #[inline(never)]
-    fn look_up<const WIDTH: usize>(&self, codes: &mut [u16]) -> bool {
-        let (keys, slots, shift) = (self.keys.as_chunks::<WIDTH>().0, self.slots.as_slice(), self.shift);
-        let mut knows_all = true;
-        for (code, key) in codes.iter_mut().zip(self.tile.as_chunks::<WIDTH>().0) {
-            *code = slots[slot_of(key, shift)];
-            let differences = |known| zip(key, known).fold(u8x16::ZERO, |bits, (&a, &b)| bits | a ^ b);
-            if keys.get(usize::from(*code)).is_none_or(|known| differences(known) != u8x16::ZERO) {
-                (*code, knows_all) = (UNKNOWN, false);
+    fn look_up<const WIDTH: usize>(
+        &self,
+        padded: &[u8],
+        cells: impl Iterator<Item = Range<usize>>,
+        codes: &mut [u16],
+    ) -> usize {
+        let (keys, slots) = (self.keys.as_chunks::<WIDTH>().0, self.slots.as_slice());
+        // Knowing these spares two checks for each cell.
+        assert!(padded.len() >= WINDOW && !slots.is_empty());
+        let code_of = |cell: Range<usize>| {
+            let (length, mut key) = (cell.end.wrapping_sub(cell.start), [u8x16::ZERO; WIDTH]);
+            if length >= 16 * WIDTH || cell.start > padded.len() - WINDOW {
+                return None;
             }
+            write_key(padded[cell.start..].first_chunk()?, length, &mut key);
+            let code = slots[slot_of(&key, slots.len())];
+            let same = zip(key, keys.get(usize::from(code))?).fold(u8x16::MAX, |same, (a, &b)| same & a.simd_eq(b));
+            (same.to_bitmask() == 0xffff).then_some(code)
+        };
+        for (place, (code, cell)) in zip(&mut *codes, cells).enumerate() {
+            let Some(found) = code_of(cell) else { return place };
+            *code = found;
         }
-        knows_all
+        codes.len()
     }
 }

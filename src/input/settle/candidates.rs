@@ -51,10 +51,11 @@ pub fn assign(context: &mut Context, predictions: &mut Predictions, columns: &[T
     // With one row in each, as in leave-one-out, only the pooled rows can be scored; caret does the same.
     let has_folds = resamples.len() > 1 && resamples.len() * groups.len() < kept.len();
     predictions.resamples = resamples.iter().filter(|_| has_folds).map(name).collect();
-    let resample_at: foldhash::HashMap<String, usize> = predictions.resamples.iter().cloned().zip(0..).collect();
+    let key = |rows: &Rows| resample_columns.iter().map(|column| column.codes[rows.first()]).collect_vec();
+    let resample_at: foldhash::HashMap<_, usize> = resamples.iter().filter(|_| has_folds).map(key).zip(0..).collect();
     let prediction_headers =
         context.sheet.with_role(Role::Prediction).map(|column| context.sheet.headers[column].clone()).collect_vec();
-    let mut design_finder = design::Finder::new(context, predictions, &resample_columns);
+    let mut design_finder = design::Finder::new(context, predictions, &resample_columns, &resamples);
     let mut candidates = Vec::new();
     for (column, predicted) in predictions.predicted.iter().enumerate() {
         for group in &groups {
@@ -68,7 +69,7 @@ pub fn assign(context: &mut Context, predictions: &mut Predictions, columns: &[T
                 setting.model = Some(setting.model.take().iter().chain([&prediction_headers[column]]).join(" "));
             }
             let parts = if has_folds { rows.split(&codes(&resample_columns)) } else { Vec::new() };
-            let folds = parts.into_iter().map(|rows| Fold { resample: resample_at[&name(&rows)], rows }).collect_vec();
+            let folds = parts.into_iter().map(|rows| Fold { resample: resample_at[&key(&rows)], rows }).collect_vec();
             if !rows.is_empty() {
                 let has_scores = column == 0
                     && predictions

@@ -15,7 +15,7 @@ const MOST_PLAIN_FOLDS: usize = 10;
 pub struct Finder<'a> {
     predictions: &'a Predictions,
     /// For each resample, the repeat that its name or a repeat column gives.
-    repeat_column: Option<&'a TextColumn>,
+    repeats: Vec<Option<String>>,
     is_named_bootstrap: bool,
     /// How often each example has been scored; all zero between candidates. Empty if none occurs twice.
     times_scored: Vec<u32>,
@@ -24,7 +24,8 @@ pub struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(context: &Context, predictions: &'a Predictions, columns: &[&'a TextColumn]) -> Self {
+    /// `resamples` are the rows of each, and `columns` tell them apart.
+    pub fn new(context: &Context, predictions: &'a Predictions, columns: &[&TextColumn], resamples: &[Rows]) -> Self {
         let says = |column: &TextColumn, test: &dyn Fn(&String) -> bool| {
             [context.header(column), &column.values[0]].iter().any(|text| words(text).iter().any(test))
         };
@@ -36,10 +37,18 @@ impl<'a> Finder<'a> {
         let is_bootstrap = |column: &&TextColumn| {
             says(column, &|word| word.starts_with("boot")) || column.values[0].starts_with("Resample")
         };
+        let repeat_column = columns.iter().copied().find(names_repeats);
+        let repeat_of = |(name, rows): (&String, &Rows)| match repeat_column {
+            Some(column) => Some(column.at(rows.first()).to_owned()),
+            None => {
+                let is_repeat = |word: &String| Meaning::Repeat.has(word.trim_start_matches(char::is_numeric));
+                words(name).into_iter().skip_while(|word| !is_repeat(word)).nth(1)
+            }
+        };
         let examples = predictions.examples.iter().filter(|_| !context.has_distinct_ids).flatten().max();
         Self {
             predictions,
-            repeat_column: columns.iter().copied().find(names_repeats),
+            repeats: predictions.resamples.iter().zip(resamples).map(repeat_of).collect(),
             is_named_bootstrap: columns.iter().any(is_bootstrap),
             times_scored: vec![0; examples.map_or(0, |&last| last as usize + 1)],
             notice: None,
@@ -88,14 +97,7 @@ impl<'a> Finder<'a> {
         if self.is_named_bootstrap {
             return Some(Design::Bootstrap);
         }
-        let repeat_of = |fold: &Fold| match self.repeat_column {
-            Some(column) => Some(column.at(fold.rows.first()).to_owned()),
-            None => {
-                let words = words(&self.predictions.resamples[fold.resample]);
-                let is_repeat = |word: &&String| Meaning::Repeat.has(word.trim_start_matches(char::is_numeric));
-                words.iter().skip_while(|word| !is_repeat(word)).nth(1).cloned()
-            }
-        };
+        let repeat_of = |fold: &Fold| self.repeats[fold.resample].as_deref();
         let Some(repeats) = folds.iter().map(repeat_of).collect::<Option<Vec<_>>>() else {
             let is_named_fold = self.predictions.resamples[folds[0].resample].starts_with("Fold");
             return is_named_fold.then_some(Design::CrossValidation { folds: folds.len(), repeats: 1 });

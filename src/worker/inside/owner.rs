@@ -130,13 +130,9 @@ impl Owner {
             AnyQuery::ClassIntervals(query) => {
                 reply(query, |query| analysis.class_intervals(query.candidate, &query.figures, query.convention))
             }
-            AnyQuery::Across(query) => reply(query, |query| {
-                query
-                    .figures
-                    .iter()
-                    .map(|&figure| analysis.series(figure, query.convention, query.basis, query.with_bands))
-                    .collect()
-            }),
+            AnyQuery::Across(query) => {
+                reply(query, |query| analysis.across(&query.figures, query.convention, query.basis, query.with_bands))
+            }
             AnyQuery::Compare(query) => {
                 reply(query, |query| analysis.compare(query.first, query.second, query.figure, query.convention))
             }

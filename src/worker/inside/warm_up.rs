@@ -55,10 +55,9 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) -> Option<()> {
                 give_way().await?;
                 analysis.measure_closely(candidate, &[Need::LogLoss, Need::Ranking]);
             }
-            for figure in ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named) {
-                give_way().await?;
-                analysis.series(figure, Convention::default(), Basis::Resampled, false);
-            }
+            give_way().await?;
+            let figures = ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named);
+            analysis.across(&figures, Convention::default(), Basis::Resampled, false);
         }
     }
     let share = TOUCHED_BYTES / lanes.count(Effort::Light);
