@@ -13,7 +13,7 @@ use super::{
     parts::heatmap::FEW_CLASSES,
     workspace::Workspace,
 };
-use crate::worker::page::Session;
+use crate::worker::{page::Session, protocol::Opened};
 
 /// With enough classes for the matrix to have all its controls.
 fn made_up_file() -> String {
@@ -31,7 +31,8 @@ pub async fn run() -> Option<()> {
     let file = made_up_file();
     let job = Job::of(vec![(String::new(), browser::blob(file.as_bytes(), "text/csv"))]);
     let (session, opened) = Session::open(&job.files, &job.options, |_| ()).await.ok()?;
-    let loaded = Loaded { job, session, opened: Arc::new(opened) };
+    // As for a large file, the figures of probabilities are to come later.
+    let loaded = Loaded { job, session, opened: Arc::new(Opened { first_passes: None, ..opened }) };
     let stage: HtmlElement = document().create_element("div").ok()?.unchecked_into();
     let (finished, finish) = futures::channel::oneshot::channel();
     let mounted = leptos::mount::mount_to(stage.clone(), move || {

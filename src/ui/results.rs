@@ -11,16 +11,13 @@ use super::{
 };
 use crate::{
     analysis::{Lens, Outline, selection::Simplicity},
-    metrics::{ClassId, Convention, Evidence, Figure, Measurements, Need, Scorer},
+    metrics::{ClassId, Convention, Evidence, Figure, Need, Scorer},
     predictions::Design,
     worker::{
         page::Session,
-        protocol::{Count, Measure, Opened, Query},
+        protocol::{Count, FIRST_PASSES, Measure, Opened, Query},
     },
 };
-
-/// What the Overview needs of the probabilities. Every other pass waits until it is on the screen.
-const FIRST_PASSES: [Need; 2] = [Need::LogLoss, Need::Ranking];
 
 /// A figure whose working is open, or one class's part in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,8 +65,7 @@ impl Results {
         let (has_shown_overview, wanted_passes) = (RwSignal::new(false), RwSignal::new(BTreeSet::new()));
         let counted =
             Asked::new(session, lens, Some(opened.counted.clone()), move || Some(Count { candidate: candidate.get() }));
-        let has_none = opened.outline.candidates[opened.best].scores.is_none();
-        let first_passes = Asked::new(session, lens, has_none.then(Measurements::default), move || {
+        let first_passes = Asked::new(session, lens, opened.first_passes.clone(), move || {
             Some(Measure { candidate: candidate.get(), needs: FIRST_PASSES.into() })
         });
         let later_passes = Asked::new(session, lens, None, move || {

@@ -60,7 +60,12 @@ pub struct Opened {
     pub best: usize,
     /// What [`Count`] gives for it, so that the first paint need not wait for an answer.
     pub counted: Evidence,
+    /// Its [`FIRST_PASSES`], if making them was quicker than painting the page twice.
+    pub first_passes: Option<Measurements>,
 }
+
+/// What the Overview needs of the probabilities. Every other pass waits until it is on the screen.
+pub const FIRST_PASSES: [Need; 2] = [Need::LogLoss, Need::Ranking];
 
 #[derive(Serialize, Deserialize)]
 pub enum Download {

@@ -1,6 +1,6 @@
 //! A scene on a canvas that is sharp at any pixel ratio, follows its container's width, and works by keyboard.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use itertools::Itertools;
 use leptos::{ev, html, prelude::*};
@@ -15,6 +15,7 @@ use crate::{
 };
 
 const MOST_SPOTS_SPOKEN: usize = 60;
+const WORDS_WAIT: Duration = Duration::from_millis(250);
 const OFF_PAGE_WIDTH: f64 = 400.0;
 
 fn context_of(canvas: &HtmlCanvasElement) -> Option<CanvasRenderingContext2d> {
@@ -117,12 +118,15 @@ impl Surface {
     }
 }
 
-/// A chart in words, for screen readers. Laying so much text out is slow, so the picture goes first.
+/// A chart in words, for screen readers. Writing so much text and laying it out is slow, so the pictures go first.
 pub fn spoken(words: impl Fn() -> Option<String> + 'static) -> impl IntoView {
-    let shown = RwSignal::new(None);
+    let (is_due, shown) = (RwSignal::new(false), RwSignal::new(None));
+    set_timeout(move || _ = is_due.try_set(true), WORDS_WAIT);
     Effect::new(move |_| {
-        let words = words();
-        browser::after_paint(move || _ = shown.try_set(words));
+        if is_due.get() {
+            let words = words();
+            browser::after_paint(move || _ = shown.try_set(words));
+        }
     });
     view! { <p class="spoken">{shown}</p> }
 }

@@ -15,14 +15,17 @@ use crate::{
     analysis::{Analysis, Lens, selection},
     input::{Options, Refusal, load},
     metrics::{Convention, Evidence, Figure, Measurements},
+    predictions::{Predictions, Scores},
     worker::{
         link::{Parcel, scope, serve},
-        protocol::{AnyQuery, Download, List, ListedRow, Opened, Query, Request, RowPage},
+        protocol::{AnyQuery, Download, FIRST_PASSES, List, ListedRow, Opened, Query, Request, RowPage},
     },
 };
 
 /// Ending a worker takes some time from both threads, so readers stay until the first results are out of the way.
 const READERS_LINGER_MS: i32 = 500;
+/// The first passes over so many take a few milliseconds.
+const MOST_SCORES_AT_ONCE: usize = 200_000;
 
 #[derive(Default)]
 struct Owner {
@@ -100,10 +103,13 @@ impl Owner {
         let accuracy = analysis.series(Figure::named("accuracy"), Convention::default(), outline.basis(), false);
         let best = selection::best(&accuracy, &outline).unwrap_or(0);
         let counted = analysis.pooled(best).clone();
+        let Predictions { candidates, scores, .. } = analysis.predictions();
+        let is_quick = candidates[best].rows.len() * scores.as_ref().map_or(0, Scores::width) <= MOST_SCORES_AT_ONCE;
+        let first_passes = is_quick.then(|| analysis.measure_closely(best, &FIRST_PASSES));
         let files =
             reading.origins.into_iter().map(|(source, origin)| (BlobSource::without_readers(source.contents), origin));
         self.opened.replace(Some((analysis, Rc::new(Files(files.collect())))));
-        Ok(Opened { outline, notices: reading.notices, sheet: reading.sheet, best, counted })
+        Ok(Opened { outline, notices: reading.notices, sheet: reading.sheet, best, counted, first_passes })
     }
 
     fn with_analysis<T>(&self, lens: Lens, work: impl FnOnce(&mut Analysis, &Rc<Files>) -> T) -> T {

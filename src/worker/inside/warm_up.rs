@@ -9,7 +9,8 @@ use super::{blobs, lanes::Lanes, source::BlobSource};
 use crate::{
     analysis::{Analysis, Basis},
     input::{Options, load, scan::Effort},
-    metrics::{Convention, Figure, Need},
+    metrics::{Convention, Figure},
+    worker::protocol::FIRST_PASSES,
 };
 
 /// A tight loop counts as hot only after some hundred thousand turns.
@@ -53,7 +54,7 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) -> Option<()> {
             let mut analysis = Analysis::new(load(&files, &Options::default()).await.ok()?.predictions);
             for candidate in 0..analysis.predictions().candidates.len() {
                 give_way().await?;
-                analysis.measure_closely(candidate, &[Need::LogLoss, Need::Ranking]);
+                analysis.measure_closely(candidate, &FIRST_PASSES);
             }
             give_way().await?;
             let figures = ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named);
