@@ -89,7 +89,9 @@ pub fn softmax(logits: &mut [f64]) {
         *logit = 1.0 / (1.0 + (-*logit).exp());
         return;
     }
-    let highest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    // In a browser, `f64::max` is a call.
+    let highest =
+        logits.iter().fold(f64::NEG_INFINITY, |highest, &logit| if logit > highest { logit } else { highest });
     logits.iter_mut().for_each(|logit| *logit = (*logit - highest).exp());
     let sum: f64 = logits.iter().sum();
     logits.iter_mut().for_each(|value| *value /= sum);

@@ -19,6 +19,19 @@ fn usual(text: &str) -> Option<f64> {
     probability::Parser::new(b'.').usual(surrounded.as_bytes(), 40..40 + text.len())
 }
 
+/// What the fast path makes of these logits, which it rounds in pairs. It gives NaN for one that it declines.
+fn logits(texts: &[String]) -> Vec<f64> {
+    let parser = probability::Parser::new(b'.').for_logits();
+    let digits = |text: &String| {
+        let surrounded = format!("{0}{text}{0}", "7".repeat(40));
+        parser.signed_digits(surrounded.as_bytes(), 40..40 + text.len()).unwrap_or(probability::Digits::DECLINED)
+    };
+    let mut values = vec![0.0; texts.len()];
+    let has_read_all = parser.round_all(&texts.iter().map(digits).collect_vec(), &mut values);
+    assert_eq!(has_read_all, !values.iter().any(|value| value.is_nan()), "{texts:?}");
+    values
+}
+
 /// Notes that look like the ends of rows, and labels that straddle the 16 bytes of the fast path.
 fn table() -> impl Strategy<Value = Vec<(String, String, f64, String)>> {
     let label = || {
@@ -51,6 +64,13 @@ proptest! {
     }
 
     #[test]
+    fn the_usual_logit_is_correctly_rounded(texts in prop::collection::vec("-{0,2}[0-9]{0,2}(\\.[0-9]{0,24})?(e-[0-9]{1,2})?", 1..4)) {
+        for (text, value) in texts.iter().zip(logits(&texts)) {
+            prop_assert!(value.is_nan() || text.parse() == Ok(value), "{text}");
+        }
+    }
+
+    #[test]
     fn a_row_id_is_the_same_by_the_short_way(text in "[0-9]{0,10}|[0-9/: aé]{1,9}", after in "[0-9,]{8}") {
         let id = id::at(format!("1{text}{after}").as_bytes(), 1..1 + text.len());
         prop_assert_eq!(id, text.trim().parse().unwrap_or_else(|_| id::of(text.as_bytes())));
@@ -71,6 +91,8 @@ proptest! {
         let digits = (halfway / 10_u128.pow(34 - places) + over).to_string();
         let text = format!("{}.{}e{}", &digits[..1], &digits[1..], below.1);
         prop_assert!(usual(&text).is_none_or(|value| text.parse() == Ok(value)), "{text}");
+        let negated = logits(&[format!("-{text}")])[0];
+        prop_assert!(negated.is_nan() || text.parse() == Ok(-negated), "-{text}");
     }
 }
 
@@ -80,6 +102,12 @@ fn nearly_every_printed_probability_takes_the_fast_path() {
     let printed = values.map(|value| (value, if value < 1e-5 { format!("{value:e}") } else { value.to_string() }));
     let missed = printed.filter(|(value, text)| usual(text) != Some(*value)).collect_vec();
     assert!(missed.len() < 10 && missed.iter().all(|(_, text)| usual(text).is_none()), "{missed:?}");
+}
+
+#[test]
+fn logits_with_one_whole_digit_take_the_fast_path() {
+    let texts = ["-9.999", "7.25", "-0.0031", "-3", "1.5e-05"].map(str::to_owned);
+    assert_eq!(logits(&texts), [-9.999, 7.25, -0.0031, -3.0, 1.5e-5]);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! A fast path for the usual shape of a probability. It gives the same bits as the standard parser, or declines.
+//! A fast path for the usual shape of a probability or a logit. It gives the same bits as the standard parser, or
+//! declines.
 //!
 //! The digits are read in groups of eight, each with a power of ten to be multiplied by. The leading products are made
 //! exactly, and the small rest is added twice: a little too low, and a little too high. Where both sums round to the
@@ -12,7 +13,7 @@ use wide::{bytemuck::cast, f64x2, i16x8, i32x4, u8x16, u16x8};
 const WINDOW: usize = 32;
 /// Exponents have up to two digits.
 const EXPONENTS: usize = 100;
-/// The rest is a sum of positive terms with six roundings in it, so it is out by less than this share.
+/// The rest is a sum of terms of one sign with six roundings in it, so it is out by less than this share.
 const MARGIN: f64 = 8.0 * f64::EPSILON;
 
 /// What a 1 in each group is worth.
@@ -71,7 +72,7 @@ pub struct Digits {
 }
 
 impl Digits {
-    /// Stands for a cell of another shape. It is far above 1.
+    /// Stands for a cell of another shape. It is far above 10.
     pub const DECLINED: Self = Self { groups: [i32::MAX; 4], worth: &WORTHS[0] };
 
     /// The two leading products, and two terms that add up to the rest.
@@ -125,6 +126,11 @@ impl Parser {
         })
     }
 
+    /// One that rounds any number with one digit before its decimal mark.
+    pub fn for_logits(self) -> Self {
+        Self { most: f64x2::splat(10.0), ..self }
+    }
+
     /// The four groups of `d` or `d.ddd`.
     #[inline(always)]
     fn groups(&self, window: &[u8; WINDOW], length: usize) -> Option<i32x4> {
@@ -157,7 +163,16 @@ impl Parser {
         Some(Digits { groups: self.groups(window, length - ending)?.to_array(), worth: &WORTHS[exponent] })
     }
 
-    /// Two numbers, one in each lane, correctly rounded. Each is NaN if its rounding is in doubt, or it is above 1.
+    /// [`Self::digits`] for a cell that may start with a minus sign.
+    #[inline(always)]
+    pub fn signed_digits(&self, bytes: &[u8], cell: Range<usize>) -> Option<Digits> {
+        let is_negative = *bytes.get(cell.start)? == b'-';
+        let digits = self.digits(bytes, cell.start + usize::from(is_negative)..cell.end)?;
+        let groups = i32x4::from_array(digits.groups) * i32x4::splat(1 - 2 * i32::from(is_negative));
+        Some(Digits { groups: groups.to_array(), ..digits })
+    }
+
+    /// Two numbers, one in each lane, correctly rounded. Each is NaN if its rounding is in doubt, or it is too large.
     #[inline(always)]
     fn nearest(&self, [first, second]: &[Digits; 2]) -> f64x2 {
         let lanes = |first: f64x2, second: f64x2| (first.interleave_low(second), first.interleave_high(second));
@@ -166,11 +181,11 @@ impl Parser {
         let sum = larger + smaller;
         let rounded_off = larger - sum + smaller;
         let with_rest = |margin: f64x2| sum + (rounded_off + (rest.0 + rest.1) * margin);
-        let (low, high) = (with_rest(self.margins[0]), with_rest(self.margins[1]));
-        high | low.simd_lt(high) | self.most.simd_lt(high)
+        let (less, more) = (with_rest(self.margins[0]), with_rest(self.margins[1]));
+        more | less.simd_ne(more) | self.most.simd_lt(more)
     }
 
-    /// Fills in each number's probability, or NaN. Returns whether there was no NaN.
+    /// Fills in each number's value, or NaN. Returns whether there was no NaN.
     #[inline(never)]
     pub fn round_all(self, numbers: &[Digits], scores: &mut [f64]) -> bool {
         let ((pairs, last), mut sum) = (numbers.as_chunks(), f64x2::ZERO);

@@ -1,7 +1,5 @@
 //! A column's pages, unpacked, and changed on their way to the `parquet` crate's readers.
 
-use std::io::Read;
-
 use bytes::Bytes;
 use parquet::{
     basic::Compression,
@@ -12,7 +10,7 @@ use parquet::{
 
 use crate::input::{Refusal, containers::AnyError};
 
-const LARGEST_PAGE_BYTES: u64 = 1 << 29;
+const LARGEST_PAGE_BYTES: usize = 1 << 29;
 
 /// One column of one row group.
 pub struct Chunk<'a> {
@@ -59,7 +57,7 @@ fn unpack_zstd(page: &mut Page) -> Result<(), AnyError> {
     let (prefix, packed) = buffer.split_at_checked(plain_prefix).ok_or("a page is cut short")?;
     let mut unpacked = prefix.to_vec();
     if !packed.is_empty() {
-        ruzstd::decoding::StreamingDecoder::new(packed)?.take(LARGEST_PAGE_BYTES).read_to_end(&mut unpacked)?;
+        zrip::decompress_frame_into(packed, &mut unpacked, LARGEST_PAGE_BYTES)?;
     }
     *buffer = unpacked.into();
     Ok(())

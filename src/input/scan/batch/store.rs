@@ -118,16 +118,25 @@ impl Batch {
         let (plan, lines) = (reader.plan, reader.lines);
         let columns: Vec<usize> = (0..self.width).filter(|&column| plan.actions[column] == Action::Score).collect();
         let first = reader.piece.scores.len();
-        reader.piece.scores.resize(first + self.rows * columns.len(), 0.0);
+        reader.piece.scores.resize(first + self.rows * columns.len(), f64::NAN);
         let (scores, parser) = (&mut reader.piece.scores[first..], Parser::new(plan.dialect.decimal_mark));
-        let is_usual = plan.scale == Scale::Probability;
-        if columns.is_empty()
-            || is_usual && parser.round_all(self.read_digits::<IS_BARE>(parser, lines.bytes, &columns), scores)
-        {
+        let has_read_all = match plan.scale {
+            _ if columns.is_empty() => true,
+            Scale::Probability => {
+                let read = move |cell| parser.digits(lines.bytes, cell);
+                parser.round_all(self.read_digits::<IS_BARE>(lines.bytes, &columns, read), scores)
+            }
+            Scale::Logit => {
+                let read = move |cell| parser.signed_digits(lines.bytes, cell);
+                parser.for_logits().round_all(self.read_digits::<IS_BARE>(lines.bytes, &columns, read), scores)
+            }
+            Scale::Percent => false,
+        };
+        if has_read_all {
             return Ok(());
         }
         for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
-            for (score, column) in scores.iter_mut().zip(&columns).filter(|(score, _)| !is_usual || score.is_nan()) {
+            for (score, column) in scores.iter_mut().zip(&columns).filter(|(score, _)| score.is_nan()) {
                 let (at, start, end) = Self::cell::<IS_BARE>(&self.ends, lines.bytes, row * self.width + column);
                 *score = score_at(lines, plan, at, start..end)?;
             }
@@ -137,7 +146,12 @@ impl Batch {
 
     /// The numbers in these columns, row after row.
     #[inline(never)]
-    fn read_digits<const IS_BARE: bool>(&mut self, parser: Parser, bytes: &[u8], columns: &[usize]) -> &[Digits] {
+    fn read_digits<const IS_BARE: bool>(
+        &mut self,
+        bytes: &[u8],
+        columns: &[usize],
+        read: impl Fn(Range<usize>) -> Option<Digits>,
+    ) -> &[Digits] {
         let count = self.rows * columns.len();
         self.numbers.resize(self.numbers.len().max(count), Digits::DECLINED);
         let (all_ends, width, numbers) = (self.ends.as_slice(), self.width, &mut self.numbers[..count]);
@@ -145,7 +159,7 @@ impl Batch {
             let ends = &all_ends[row * width..][..=width];
             for (number, &column) in numbers.iter_mut().zip(columns) {
                 let (_, start, end) = Self::cell::<IS_BARE>(ends, bytes, column);
-                *number = parser.digits(bytes, start..end).unwrap_or(Digits::DECLINED);
+                *number = read(start..end).unwrap_or(Digits::DECLINED);
             }
         }
         numbers
