@@ -50,6 +50,13 @@ pub fn signed(value: f64) -> String {
     if value >= 0.0005 { format!("+{text}") } else { text }
 }
 
+/// An interval's ends as `write` gives them, or with as many more decimals as it takes to tell them apart.
+pub fn ends(lower: f64, upper: f64, write: fn(f64) -> String) -> [String; 2] {
+    let usual = [lower, upper].map(write);
+    let finer = (4..=9).map(|places| [lower, upper].map(|end| decimals(end, places)));
+    [usual.clone()].into_iter().chain(finer).find(|[lower, upper]| lower != upper).unwrap_or(usual)
+}
+
 /// A share that never rounds to 0% or 100% unless it is.
 pub fn percent(share: f64) -> String {
     match share * 100.0 {

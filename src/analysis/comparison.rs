@@ -278,7 +278,7 @@ impl Comparison {
     /// How the verdict was reached, or why there is none.
     pub fn method(&self) -> String {
         let interval = self.interval.map_or(String::new(), |Interval { lower, upper }| {
-            format!("95% interval for first − second: {} to {}. ", wording::signed(lower), wording::signed(upper))
+            format!("95% interval for first − second: {}. ", wording::ends(lower, upper, wording::signed).join(" to "))
         });
         match self.test {
             Test::Corrected { folds, std_err, naive_std_err, p_value } => format!(

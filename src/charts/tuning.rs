@@ -100,7 +100,7 @@ pub fn describe(outline: &Outline, series: &Series, candidate: usize) -> String 
     let mut text = format!("{}: {} ", outline.candidates[candidate].setting, series.figure.in_sentence());
     text += &estimate.value.map_or("is undefined".to_owned(), wording::figure);
     if let Some((interval, _)) = estimate.interval {
-        text += &format!(" ({} to {})", wording::figure(interval.lower), wording::figure(interval.upper));
+        text += &format!(" ({})", wording::ends(interval.lower, interval.upper, wording::figure).join(" to "));
     }
     if let Some((summary, (sd, std_err))) =
         estimate.summary.and_then(|summary| Some((summary, summary.sd.zip(summary.std_err)?)))

@@ -7,12 +7,22 @@ use classlens::{
     },
     metrics::{Average, CATALOGUE, Convention, Figure, Formula, Outcome},
     reference::metrics_page,
+    wording,
 };
 use itertools::Itertools;
 
 use crate::support::{analysis, assert_close, assert_mentions, file};
 
 const NEVER_PREDICTED: &str = "truth,pred\nash,ash\nash,ash\nash,elm\nelm,elm\nelm,elm\nelm,ash\npine,ash\npine,elm\n";
+
+#[test]
+fn a_narrow_interval_gets_the_decimals_that_tell_its_ends_apart() {
+    let ends = |lower, upper| wording::ends(lower, upper, wording::figure);
+    assert_eq!(ends(0.8094, 0.8112), ["0.809", "0.811"]);
+    assert_eq!(ends(0.809_71, 0.810_32), ["0.8097", "0.8103"]);
+    assert_eq!(ends(0.999_981, 1.0), ["0.99998", "1.00000"]);
+    assert_eq!(ends(0.5, 0.5 + 1e-15), ["0.500", "0.500"]);
+}
 
 #[test]
 fn the_reference_page_is_current() {

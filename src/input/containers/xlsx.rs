@@ -14,6 +14,8 @@ use crate::input::{limits, roles::names_labels};
 fn text_of(value: &DataRef) -> String {
     match value {
         DataRef::Int(number) => number.to_string(),
+        // zmij is several times as quick, but would write 3 as `3.0`.
+        DataRef::Float(number) if number.fract() != 0.0 => zmij::Buffer::new().format(*number).to_owned(),
         DataRef::Float(number) => number.to_string(),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
         DataRef::SharedString(text) => (*text).to_owned(),

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub fn interval_text(interval: Interval) -> String {
-    format!("{} to {}", wording::figure(interval.lower), wording::figure(interval.upper))
+    wording::ends(interval.lower, interval.upper, wording::figure).join(" to ")
 }
 
 /// The selected candidate's pooled figure, unless `instead` gives the text of another value of it.
