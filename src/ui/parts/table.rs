@@ -130,7 +130,7 @@ fn cell_view(cell: &Cell, is_header: bool, on_click: impl Fn() + Send + Sync + '
     };
     let content = view! {
         {text}
-        {cell.interval.map(|interval| view! { <small>{wording::ends(interval.lower, interval.upper, |end| wording::decimals(end, 3)).join("–")}</small> })}
+        {cell.interval.map(|interval| view! { <small>{format!("{}–{}", wording::decimals(interval.lower, 3), wording::decimals(interval.upper, 3))}</small> })}
         {cell.flag.clone().map(|flag| view! { <small class="flag">{flag}</small> })}
         {cell.bar.filter(|bar| bar.is_finite()).map(|bar| view! { <span class="bar"><span style:width=format!("{:.0}%", bar.clamp(0.0, 1.0) * 100.0)></span></span> })}
     };
