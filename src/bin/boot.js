@@ -2,24 +2,17 @@
 (function () {
   var folder = document.currentScript.src.replace(/[^/]*$/, "");
 
-  // WebAssembly is compiled as it arrives only if it has its media type, which not every host knows.
-  function typed(name, response) {
-    var type = "application/wasm";
-    if (!/\.wasm$/.test(name) || response.headers.get("Content-Type") === type) return response;
-    return new Response(response.body, { headers: { "Content-Type": type } });
-  }
-
   // Every asset comes through here: from inside the page in the one-file build, and otherwise from beside this script.
   window.fetchAsset = function (name) {
     var embedded = document.getElementById("asset:" + name);
     if (embedded) {
       return fetch("data:application/gzip;base64," + embedded.textContent).then(function (packed) {
-        return typed(name, new Response(packed.body.pipeThrough(new DecompressionStream("gzip"))));
+        return new Response(packed.body.pipeThrough(new DecompressionStream("gzip")));
       });
     }
     return fetch(folder + name).then(function (response) {
       if (!response.ok) throw new Error(name + ": " + response.status);
-      return typed(name, response);
+      return response;
     });
   };
 
@@ -35,9 +28,12 @@
     if (!window.WebAssembly || !window.Worker || !window.ResizeObserver || !WebAssembly.validate(new Uint8Array(simd))) {
       return fail("This browser lacks WebAssembly with SIMD, or workers. Use a current Firefox, Chrome, Edge or Safari.");
     }
-    wasm_bindgen({ module_or_path: fetchAsset("app_bg.wasm") }).then(
-      function () { document.getElementById("starting").remove(); },
-      function (error) { fail("Classlens could not start (" + error + "). Reload the page, or use a current browser."); }
-    );
+    fetchAsset("app_bg.wasm")
+      .then(function (response) { return response.arrayBuffer(); })
+      .then(function (bytes) { return wasm_bindgen({ module_or_path: bytes }); })
+      .then(
+        function () { document.getElementById("starting").remove(); },
+        function (error) { fail("Classlens could not start (" + error + "). Reload the page, or use a current browser."); }
+      );
   });
 })();

@@ -56,13 +56,15 @@ type Loading = Shared<LocalBoxFuture<'static, Result<Program, Refusal>>>;
 
 async fn compile(name: &'static str) -> Result<Program, Refusal> {
     let names = [format!("{name}.js"), format!("{name}_bg.wasm")];
-    let compiled =
-        |wasm: &Response| Ok(WebAssembly::compile_streaming(&Promise::resolve(wasm).unchecked_into()).unchecked_into());
-    let (glue, module) = futures::try_join!(asset(&names[0]), fetch(&names[1], compiled))?;
-    let options = BlobPropertyBag::new();
-    options.set_type("text/javascript");
-    let script = Blob::new_with_blob_sequence_and_options(&Array::of2(&glue, &START.into()), &options);
-    Ok(Program { script: script.map_err(|_| unavailable(name))?, module })
+    let (glue, wasm) = futures::try_join!(asset(&names[0]), fetch(&names[1], Response::array_buffer))?;
+    let compiled = async {
+        let options = BlobPropertyBag::new();
+        options.set_type("text/javascript");
+        let script = Blob::new_with_blob_sequence_and_options(&Array::of2(&glue, &START.into()), &options)?;
+        let module = JsFuture::from(WebAssembly::compile(&wasm)).await?;
+        Ok::<_, JsValue>(Program { script, module })
+    };
+    compiled.await.map_err(|_| unavailable(name))
 }
 
 /// Fetched and compiled once, unless that fails.
