@@ -26,6 +26,9 @@ pub use learn::sandbox::{Editor, MatrixEditor};
 pub fn start() {
     console_error_panic_hook::set_once();
     leptos::mount::mount_to_body(shell::Shell);
-    // The rehearsal asks first, so it gets a worker of its own and leaves the spare to warm up beside it.
-    leptos::task::spawn_local(async { _ = futures::join!(rehearsal::run(), crate::worker::page::prepare()) });
+    // One after the other, they leave a core to the browser, which may still be setting its window up.
+    leptos::task::spawn_local(async {
+        rehearsal::run().await;
+        crate::worker::page::prepare().await;
+    });
 }

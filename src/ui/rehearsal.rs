@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::{
-    app::{App, Job, Loaded, View},
+    app::{App, Job, Loaded, Provenance, View},
     browser,
     parts::heatmap::FEW_CLASSES,
     workspace::Workspace,
@@ -29,7 +29,8 @@ fn made_up_file() -> String {
 
 pub async fn run() -> Option<()> {
     let file = made_up_file();
-    let job = Job::of(vec![(String::new(), browser::blob(file.as_bytes(), "text/csv"))]);
+    let files = vec![(String::new(), browser::blob(file.as_bytes(), "text/csv"))];
+    let job = Job { provenance: Provenance::Rehearsal, ..Job::of(files) };
     let (session, opened) = Session::open(&job.files, &job.options, |_| ()).await.ok()?;
     // As for a large file, the figures of probabilities are to come later.
     let loaded = Loaded { job, session, opened: Arc::new(Opened { first_passes: None, ..opened }) };
@@ -38,8 +39,6 @@ pub async fn run() -> Option<()> {
     let mounted = leptos::mount::mount_to(stage.clone(), move || {
         let app = App::provide();
         app.fragment.set(View::Overview.fragment());
-        // An app that is busy with a file sets no marks.
-        app.progress.set(Some(Default::default()));
         let mut finished = Some(finished);
         Effect::new(move |_| {
             let is_complete = app.results.get().is_some_and(|results| results.has_shown_overview.get());

@@ -83,7 +83,8 @@ impl Results {
                 ..(**counted).clone()
             }))
         });
-        let both_losses = (job.provenance != Provenance::File).then_some("log_loss_ovr_macro");
+        let both_losses =
+            matches!(job.provenance, Provenance::TuningSample | Provenance::Experiment).then_some("log_loss_ovr_macro");
         let plotted =
             ["accuracy", "f1_macro", "roc_auc_macro", "log_loss"].into_iter().chain(both_losses).map(Figure::named);
         let results = Self {
@@ -120,7 +121,7 @@ impl Results {
 
     /// Whether work that the Overview does not need may start.
     pub fn is_settled(self) -> bool {
-        self.has_shown_overview.get() || !shows_overview(self.app)
+        self.provenance != Provenance::Rehearsal && (self.has_shown_overview.get() || !shows_overview(self.app))
     }
 
     pub fn opened(self) -> Arc<Opened> {

@@ -18,9 +18,9 @@ impl Dictionary {
         Self { values: IndexSet::default(), shortcuts: Shortcuts::default(), capacity, has_escapes: true }
     }
 
-    /// Of texts that are kept just as they stand in the file.
-    pub fn of_raw_texts(capacity: usize) -> Self {
-        Self { has_escapes: false, ..Self::of_cells(capacity) }
+    /// Of whole lines, which are kept just as they stand in the file.
+    pub fn of_lines(capacity: usize) -> Self {
+        Self { has_escapes: false, shortcuts: Shortcuts::roomy(), ..Self::of_cells(capacity) }
     }
 
     pub fn len(&self) -> usize {

@@ -22,7 +22,7 @@ impl Repeats {
     pub fn for_plan(plan: &Plan) -> Option<Self> {
         let is_label = |action: &Action| matches!(action, Action::Code(_) | Action::Spare(_) | Action::Skip);
         (plan.actions.iter().all(is_label) && plan.typical_row_bytes < WINDOW * 3 / 4).then(|| Self {
-            lines: Coder::new(Dictionary::of_raw_texts(MOST_LINES), 0),
+            lines: Coder::new(Dictionary::of_lines(MOST_LINES), 0),
             cells: plan.coded_columns().map(|_| Vec::new()).collect(),
             lines_split: 0,
         })
@@ -37,6 +37,24 @@ impl Repeats {
         self.lines.codes.clear();
         self.lines.push_column(Action::Code(0), batch.rows, bytes, |rows| batch.lines(rows), text).ok()?;
 
+        if usize::from(self.lines_split) < self.lines.dictionary.len() {
+            self.split_new_lines(batch, reader, is_filler)?;
+        }
+        for (cells, coder) in zip(&self.cells, &mut *reader.coders).filter(|(_, coder)| !coder.is_dropped) {
+            let before = coder.codes.len();
+            coder.codes.extend_from_slice(&self.lines.codes);
+            recode(&mut coder.codes[before..], cells);
+        }
+        Some(self)
+    }
+
+    #[inline(never)]
+    fn split_new_lines(
+        &mut self,
+        batch: &Batch,
+        reader: &mut RowReader,
+        is_filler: &dyn Fn(usize) -> bool,
+    ) -> Option<()> {
         // Codes are given in order of appearance.
         let mut rows = self.lines.codes.iter().enumerate();
         while usize::from(self.lines_split) < self.lines.dictionary.len() {
@@ -46,18 +64,14 @@ impl Repeats {
                 return None;
             }
             let end = reader.read(start).ok()?;
-            if !matches!(bytes.get(end..batch.start_of(row + 1))?, b"\n" | b"\r\n") || reader.inner_breaks > 0 {
+            if !matches!(reader.lines.bytes.get(end..batch.start_of(row + 1))?, b"\n" | b"\r\n")
+                || reader.inner_breaks > 0
+            {
                 return None;
             }
             zip(&mut self.cells, &mut *reader.coders).for_each(|(cells, coder)| cells.extend(coder.codes.pop()));
             self.lines_split += 1;
         }
-
-        for (cells, coder) in zip(&self.cells, &mut *reader.coders).filter(|(_, coder)| !coder.is_dropped) {
-            let before = coder.codes.len();
-            coder.codes.extend_from_slice(&self.lines.codes);
-            recode(&mut coder.codes[before..], cells);
-        }
-        Some(self)
+        Some(())
     }
 }

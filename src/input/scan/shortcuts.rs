@@ -61,6 +61,11 @@ impl Default for Shortcuts {
 }
 
 impl Shortcuts {
+    /// With so many slots that hardly any of a few hundred texts share one. That is too much memory for every column.
+    pub fn roomy() -> Self {
+        Self::with_room(1, MOST_SLOTS)
+    }
+
     fn with_room(width: usize, slots: usize) -> Self {
         Self { width, keys: Vec::new(), slots: vec![EMPTY; slots] }
     }
@@ -72,7 +77,7 @@ impl Shortcuts {
             return;
         }
         let width = self.width.max(text.len() / 16 + 1).next_power_of_two();
-        let slots = (texts * SLOTS_A_TEXT).next_power_of_two().clamp(FEWEST_SLOTS, MOST_SLOTS);
+        let slots = (texts * SLOTS_A_TEXT).next_power_of_two().clamp(self.slots.len(), MOST_SLOTS);
         if (width, slots) != (self.width, self.slots.len()) {
             *self = Self::with_room(width, slots);
         }

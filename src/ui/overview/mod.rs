@@ -75,7 +75,9 @@ fn mark_when(results: Results, moment: Moment, is_ready: impl Fn() -> bool + 'st
         }
         browser::after_paint(move || {
             // Another file may have been handed over meanwhile, and the marks are now that one's.
-            if !results.has_shown_overview.is_disposed() && results.app.progress.read_untracked().is_none() {
+            let is_latest =
+                !results.has_shown_overview.is_disposed() && results.app.progress.read_untracked().is_none();
+            if is_latest && results.provenance != Provenance::Rehearsal {
                 browser::mark(moment);
             }
             if matches!(moment, Moment::OverviewComplete) {

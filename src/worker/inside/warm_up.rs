@@ -20,14 +20,15 @@ const ROUNDS: usize = 3;
 const TOUCHED_BYTES: usize = 72 << 20;
 
 fn labels() -> String {
-    let names = ["a", "b", "c", "d", "e", "f", "g", "h", "a longer name"];
-    let lines = names.iter().cartesian_product(names).map(|(truth, prediction)| format!("{truth},{prediction}\n"));
-    ["truth,prediction\n", &lines.collect::<String>().repeat(2_500)].concat()
+    let names = "a,b,c,d,e,f,g,h,i,j,k,a longer name".split(',');
+    let pairs = names.clone().cartesian_product(names);
+    let lines: String = pairs.map(|(truth, prediction)| format!("{truth},{prediction}\n")).collect();
+    ["truth,prediction\n", &lines.repeat(1_400)].concat()
 }
 
 fn labels_with_ids() -> String {
-    let rows: String = (0..2_000).map(|id| format!("{id},c{},c{}\n", id % 3, id % 7 % 3)).collect();
-    ["id,truth,prediction\n", &rows.repeat(25)].concat()
+    let rows: String = (0..200).map(|id| format!("{id},c{},c{}\n", id % 3, id % 7 % 3)).collect();
+    ["id,truth,prediction\n", &rows.repeat(250)].concat()
 }
 
 fn tuning_grid() -> String {
