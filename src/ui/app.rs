@@ -162,6 +162,7 @@ impl App {
     /// Opens whatever `job` makes. The results on the page are replaced only if that succeeds.
     pub fn open(self, doing: String, job: impl Future<Output = Result<Job, Refusal>> + 'static) {
         browser::mark(Moment::FileOpened);
+        page::forgo_warm_up();
         self.cancel();
         self.refusal.set(None);
         self.editing.set(None);

@@ -78,7 +78,7 @@ async fn program(name: &'static str) -> Result<Program, Refusal> {
 
 thread_local! {
     static SPARE: RefCell<Option<Link>> = const { RefCell::new(None) };
-    static HAS_WARMED_UP: Cell<bool> = const { Cell::new(false) };
+    static WANTS_WARM_UP: Cell<bool> = const { Cell::new(true) };
 }
 
 /// Starts the workers for the next file, so that it does not wait for them.
@@ -87,9 +87,14 @@ pub async fn prepare() {
         && SPARE.with_borrow(Option::is_none)
         && let Ok(link) = Link::start(&program)
     {
-        drop(link.call(Parcel::new(&Request::Prepare { warms_up: !HAS_WARMED_UP.replace(true) }, Vec::new())));
+        drop(link.call(Parcel::new(&Request::Prepare { warms_up: WANTS_WARM_UP.replace(false) }, Vec::new())));
         SPARE.set(Some(link));
     }
+}
+
+/// For when a real file has come first. A warm-up would only take the processor from it.
+pub fn forgo_warm_up() {
+    WANTS_WARM_UP.set(false);
 }
 
 /// Fetches the full worker ahead of an experiment.
@@ -121,7 +126,6 @@ impl Session {
             let reply = link.call(Parcel::new(&request, files.iter().map(|(_, blob)| blob.into()).collect())).await?;
             Ok::<_, Refusal>((Rc::new(Self(link)), reply.value::<Result<Opened, Refusal>>()?))
         };
-        // The spare starts once the program has come. A file that has waited for that takes it, and ends the warm-up.
         let worker = program(WORKER).await?;
         let link = SPARE.take().map_or_else(|| Link::start(&worker), Ok)?;
         match open_with(link).await {

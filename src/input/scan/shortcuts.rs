@@ -41,8 +41,8 @@ fn slot_of(key: &[u8x16], slots: usize) -> usize {
     let mix = |sum: u64x2, &part: &u8x16| (sum << 7 ^ sum) + cast::<_, u64x2>(part);
     let [low, high] = key.iter().fold(u64x2::ZERO, mix).to_array();
     let hash = (low ^ high.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    // A product's top bits are the best mixed.
-    hash.rotate_left(MOST_SLOTS.ilog2()) as usize & (slots - 1)
+    // Only a product's top bits depend on every byte.
+    (hash >> (u64::BITS - slots.ilog2())) as usize
 }
 
 pub struct Shortcuts {
@@ -108,7 +108,7 @@ impl Shortcuts {
         codes: &mut [u16],
     ) -> usize {
         let (keys, slots) = (self.keys.as_chunks::<WIDTH>().0, self.slots.as_slice());
-        // Knowing these spares two checks for each cell.
+        // Knowing these spares checks for each cell.
         assert!(padded.len() >= WINDOW && !slots.is_empty());
         let code_of = |cell: Range<usize>| {
             let (length, mut key) = (cell.end.wrapping_sub(cell.start), [u8x16::ZERO; WIDTH]);
@@ -125,5 +125,26 @@ impl Shortcuts {
             *code = found;
         }
         codes.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of the 45 pairs at each of 31 places, chance would have about one in all share a slot.
+    #[test]
+    fn names_that_differ_in_one_digit_get_slots_of_their_own() {
+        let lost_at = |place: usize| {
+            let mut shortcuts = Shortcuts::default();
+            for digit in 0..10 {
+                let mut name = vec![b'x'; place + 1];
+                name[place] = b'0' + digit;
+                shortcuts.add(&name, digit.into(), 10);
+            }
+            10 - shortcuts.slots.iter().filter(|&&code| code != EMPTY).count()
+        };
+        let lost: Vec<usize> = (0..31).map(lost_at).collect();
+        assert!(lost.iter().sum::<usize>() <= 3, "{lost:?}");
     }
 }
