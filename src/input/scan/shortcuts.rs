@@ -132,7 +132,7 @@ impl Shortcuts {
 mod tests {
     use super::*;
 
-    /// Of the 45 pairs at each of 31 places, chance would have about one in all share a slot.
+    /// Of the 45 pairs at each of 31 places, chance alone would seldom have more than one share a slot.
     #[test]
     fn names_that_differ_in_one_digit_get_slots_of_their_own() {
         let lost_at = |place: usize| {
