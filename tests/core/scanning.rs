@@ -111,6 +111,13 @@ fn logits_with_one_whole_digit_take_the_fast_path() {
 }
 
 #[test]
+fn negatives_are_read_as_accounts_write_them() {
+    let read = |text| input::scan::number::any(text, b'.');
+    assert_eq!(["(1.25)", "0.5-"].map(read), [Some(-1.25), Some(-0.5)]);
+    assert_eq!(["(1)", "3-", "(-1.5)", "1.5--", "(0.5,)", "(.)"].map(read), [None; 6]);
+}
+
+#[test]
 fn a_number_above_1_is_left_to_the_plain_parser() {
     assert_eq!(["1.0000000000000002", "2", "9.5"].map(usual), [None; 3]);
 }

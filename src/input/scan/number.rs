@@ -32,10 +32,19 @@ pub fn plain(text: &[u8], decimal_mark: u8) -> Option<f64> {
     (decimal_mark == b'.').then(|| fast_float2::parse(text).ok())?
 }
 
-/// A number in any dress: spaces, a decimal comma, thousands separators, a percent sign, or Weka's star.
+/// A number in any dress: spaces, a decimal comma, thousands separators, a percent sign, Weka's star, or the
+/// brackets or trailing minus of a negative in accounts.
 pub fn any(text: &str, decimal_mark: u8) -> Option<f64> {
     let text = text.trim().trim_start_matches('*');
     let text = unwrapped(text);
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let is_decimal = |size: &&str| {
+        size.contains(char::from(decimal_mark))
+            && size.bytes().all(|byte| byte.is_ascii_digit() || byte == decimal_mark)
+    };
+    if let Some(size) = bracketed.or_else(|| text.strip_suffix('-')).filter(is_decimal) {
+        return any(size, decimal_mark).map(|size| -size);
+    }
     if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '−' | '+' | '.' | ',')) {
         return None;
     }
