@@ -134,6 +134,9 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
     {
         *settled = given;
     }
+    if reading.predictions.scores.is_none() {
+        reading.notices.extend(roles::unread_scores(&file.head, &reading.sheet).map(Notice::from));
+    }
     Ok(reading)
 }
 

@@ -302,3 +302,36 @@ fn a_stray_number_among_unnamed_probabilities_is_named() {
         assert_mentions(&refusal(file("truth,pred,V1,V2", row)), &["Line 9", "“V1”"]);
     }
 }
+
+#[test]
+fn a_class_s_scores_that_cannot_be_read_are_refused_with_their_line() {
+    let labels = |row| format!("{},{}", truth(row), first(row));
+    let both = |row| format!("{},{} ± 0.1,{} ± 0.1", labels(row), 1.0 - score(first(row)), score(first(row)));
+    assert_mentions(&refusal(file("truth,pred,prob_0,prob_1", both)), &["Line 2", "“prob_0”", "± 0.1”"]);
+    let one = |row| format!("{},<0.001,{}", labels(row), score(first(row)));
+    assert_mentions(&refusal(file("truth,pred,logit_0,logit_1", one)), &["Line 2", "“logit_0”", "“<0.001”"]);
+}
+
+#[test]
+fn text_that_is_named_like_the_scores_is_not_one_of_them() {
+    let row = |row| {
+        let own = score(first(row));
+        format!("{},{},{},{own},0.1-0.3,v2", truth(row), first(row), 1.0 - own)
+    };
+    let report = assert_models(file("truth,pred,prob_0,prob_1,prob_1_range,prob_source", row), &[(0.8, true)]);
+    assert_eq!(items(&report["notices"]).len(), 0);
+}
+
+#[test]
+fn a_score_column_that_goes_unused_for_its_cells_gets_a_notice() {
+    for (header, cell) in [("probs", "0.25|0.75"), ("logits", "[0.1 ... 0.3]"), ("confidence", "4/5")] {
+        let row = |row| format!("{},{},{cell}", truth(row), first(row));
+        let report = assert_models(file(&format!("truth,pred,{header}"), row), &[(0.8, false)]);
+        assert_mentions(&report["notices"].to_string(), &[&format!("“{header}” is not used"), cell]);
+    }
+    for (header, cell) in [("confidence", "high"), ("problem", "4/5")] {
+        let row = |row| format!("{},{},{cell}", truth(row), first(row));
+        let report = assert_models(file(&format!("truth,pred,{header}"), row), &[(0.8, false)]);
+        assert_eq!(items(&report["notices"]).len(), 0, "{header}");
+    }
+}

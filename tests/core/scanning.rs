@@ -113,8 +113,9 @@ fn logits_with_one_whole_digit_take_the_fast_path() {
 #[test]
 fn negatives_are_read_as_accounts_write_them() {
     let read = |text| input::scan::number::any(text, b'.');
-    assert_eq!(["(1.25)", "0.5-"].map(read), [Some(-1.25), Some(-0.5)]);
-    assert_eq!(["(1)", "3-", "(-1.5)", "1.5--", "(0.5,)", "(.)"].map(read), [None; 6]);
+    let texts = ["(1.25)", "0.5-", "(1)", "3-", "(1.2e-05)", "1.2E-05-", "(1,234.5)", "(50%)"];
+    assert_eq!(texts.map(read), [-1.25, -0.5, -1.0, -3.0, -1.2e-5, -1.2e-5, -1234.5, -0.5].map(Some));
+    assert_eq!(["(-1.5)", "-1.5-", "(1.5-)", "1.5--", "(0.5,)", "(0.1, 0.9)", "(.)", "()", "-"].map(read), [None; 9]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ pub(super) use guess::guess;
 pub(super) use labels::names_labels;
 pub(super) use models::split_by_model;
 pub(super) use plan::plan;
+pub(super) use scores::unread_scores;
 use serde::{Deserialize, Serialize};
 
 use super::head::{Head, column_name};

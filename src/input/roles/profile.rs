@@ -34,7 +34,7 @@ impl<'a> Profile<'a> {
         (0..head.headers.len()).map(|column| Self::new(head, column)).collect()
     }
 
-    fn new(head: &'a Head, column: usize) -> Self {
+    pub fn new(head: &'a Head, column: usize) -> Self {
         let mark = head.dialect.decimal_mark;
         let cells: Vec<&str> = head.rows.iter().map(|row| row[column].as_str()).collect();
         let numbers: Vec<f64> = cells.iter().map(|cell| number::any(cell, mark).unwrap_or(f64::NAN)).collect();
@@ -110,6 +110,12 @@ impl<'a> Profile<'a> {
         let is_list =
             self.numbers.is_none() && items.len() > 1 && items.iter().all(|item| number::any(item, b'.').is_some());
         is_list.then_some(items.len())
+    }
+
+    /// A cell with digits, such as `<0.001`, if the column is neither numbers nor lists of them.
+    pub fn unread_number(&self) -> Option<&'a str> {
+        let is_unread = |cell: &&str| cell.contains(|c: char| c.is_ascii_digit()) && number::any(cell, b'.').is_none();
+        (self.numbers.is_none() && self.list_length().is_none()).then(|| self.cells.iter().copied().find(is_unread))?
     }
 
     /// The share of its labels that are among these.

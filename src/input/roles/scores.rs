@@ -4,10 +4,18 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{
-    Role, lone,
+    Role, Sheet, lone,
     profile::{Profile, mostly},
 };
-use crate::input::{label::LabelFinder, scan::number, vocabulary::Meaning};
+use crate::{
+    input::{
+        head::Head,
+        label::LabelFinder,
+        scan::number,
+        vocabulary::{Meaning, words},
+    },
+    wording::quoted,
+};
 
 pub struct ScoreColumns {
     pub columns: Vec<usize>,
@@ -64,6 +72,19 @@ fn named_groups(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
     groups.into_values().collect()
 }
 
+/// Those of a named group that could be its scores. The first model of a file may have none, so empty columns count.
+/// So does a class's own column with numbers that cannot be read: the scan then refuses one, with its line.
+fn members(profiles: &[Profile], mut group: Vec<usize>, labels: &LabelFinder) -> Vec<usize> {
+    let is_readable = |column: usize| profiles[column].numbers.is_some() || profiles[column].is_empty();
+    group.retain(|&column| is_readable(column) || profiles[column].unread_number().is_some());
+    if group.iter().all(|&column| is_readable(column)) {
+        return group;
+    }
+    let matches = labels.match_headers(&group.iter().map(|&column| profiles[column].header).collect_vec());
+    let kept = group.into_iter().zip(matches).filter(|&(column, (_, class))| is_readable(column) || class.is_some());
+    kept.map(|(column, _)| column).collect()
+}
+
 /// Runs of neighbouring columns whose rows add up to 1 or to 100.
 fn summing_runs(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
     let mut runs = Vec::new();
@@ -108,13 +129,7 @@ fn summing_runs(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
 pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Option<ScoreColumns> {
     let numeric = free.iter().copied().filter(|&column| profiles[column].numbers.is_some()).collect_vec();
     let bare = numeric.iter().copied().filter(|&column| labels.find(profiles[column].header).is_some()).collect_vec();
-    // The first model of a file may have no probabilities, so empty columns count when they are named like them.
-    let numeric_or_empty = free
-        .iter()
-        .copied()
-        .filter(|&column| profiles[column].numbers.is_some() || profiles[column].is_empty())
-        .collect_vec();
-    let named = named_groups(profiles, &numeric_or_empty);
+    let named = named_groups(profiles, free).into_iter().map(|group| members(profiles, group, labels)).collect_vec();
     let runs = if named.iter().any(|group| group.len() * 2 > numeric.len().max(50)) {
         Vec::new()
     } else {
@@ -129,6 +144,22 @@ pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Optio
         (Some(((true, ..), best)), _) | (_, Some(best)) | (Some((_, best)), None) => Some(best),
         (None, None) => lone::find(profiles, &numeric, labels),
     }
+}
+
+/// For a file that gave no scores: why a column that is named as one went unused.
+pub fn unread_scores(head: &Head, sheet: &Sheet) -> Option<String> {
+    let is_named = |&column: &usize| {
+        let words = words(&sheet.headers[column]);
+        [Meaning::TopScore, Meaning::Logit].iter().any(|meaning| meaning.occurs_in(&words))
+            || words.iter().any(|word| word.starts_with("prob") && Meaning::Probability.has(word))
+    };
+    sheet.with_role(Role::Feature).filter(is_named).find_map(|column| {
+        Some(format!(
+            "{} is not used as a score, because {} is not a number or a list of numbers.",
+            quoted(&sheet.headers[column]),
+            quoted(Profile::new(head, column).unread_number()?)
+        ))
+    })
 }
 
 type Merit = (bool, bool, bool, usize);

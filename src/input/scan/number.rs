@@ -38,13 +38,15 @@ pub fn any(text: &str, decimal_mark: u8) -> Option<f64> {
     let text = text.trim().trim_start_matches('*');
     let text = unwrapped(text);
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    let is_decimal = |size: &&str| {
-        size.contains(char::from(decimal_mark))
-            && size.bytes().all(|byte| byte.is_ascii_digit() || byte == decimal_mark)
-    };
-    if let Some(size) = bracketed.or_else(|| text.strip_suffix('-')).filter(is_decimal) {
-        return any(size, decimal_mark).map(|size| -size);
+    match bracketed.or_else(|| text.strip_suffix('-')) {
+        Some(size) if size.starts_with(['-', '−', '+']) => None,
+        Some(size) => formatted(size, decimal_mark).map(|size| -size),
+        None => formatted(text, decimal_mark),
     }
+}
+
+/// [`any`], for text with nothing around the number.
+fn formatted(text: &str, decimal_mark: u8) -> Option<f64> {
     if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '−' | '+' | '.' | ',')) {
         return None;
     }
