@@ -57,8 +57,6 @@ pub enum Provenance {
     /// The k-NN sample, whose point takes both log losses to make.
     TuningSample,
     Experiment,
-    /// Made up, and never seen.
-    Rehearsal,
 }
 
 /// Files to open, and how.

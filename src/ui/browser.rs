@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
 /// The moments that scripts time the page by.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Moment {
     FileOpened,
     FirstResults,
@@ -19,7 +19,7 @@ const MOMENTS: [&str; 3] = ["file-opened", "first-results", "overview-complete"]
 
 pub fn mark(moment: Moment) {
     let Some(performance) = window().performance() else { return };
-    if matches!(moment, Moment::FileOpened) {
+    if moment == Moment::FileOpened {
         MOMENTS.iter().for_each(|name| performance.clear_marks_with_mark_name(name));
     }
     let _ = performance.mark(MOMENTS[moment as usize]);

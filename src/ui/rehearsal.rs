@@ -3,13 +3,14 @@
 
 use std::sync::Arc;
 
+use futures::StreamExt;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::{
-    app::{App, Job, Loaded, Provenance, View},
-    browser,
+    app::{App, Job, Loaded, View},
+    browser::{self, Moment},
     parts::heatmap::FEW_CLASSES,
     workspace::Workspace,
 };
@@ -30,23 +31,17 @@ fn made_up_file() -> String {
 pub async fn run() -> Option<()> {
     let file = made_up_file();
     let files = vec![(String::new(), browser::blob(file.as_bytes(), "text/csv"))];
-    let job = Job { provenance: Provenance::Rehearsal, ..Job::of(files) };
+    let job = Job::of(files);
     let (session, opened) = Session::open(&job.files, &job.options, |_| ()).await.ok()?;
     // As for a large file, the figures of probabilities are to come later.
     let loaded = Loaded { job, session, opened: Arc::new(Opened { first_passes: None, ..opened }) };
     let stage: HtmlElement = document().create_element("div").ok()?.unchecked_into();
-    let (finished, finish) = futures::channel::oneshot::channel();
+    let (painted, mut moments) = futures::channel::mpsc::unbounded();
     let mounted = leptos::mount::mount_to(stage.clone(), move || {
-        let app = App::provide();
-        app.fragment.set(View::Overview.fragment());
-        let mut finished = Some(finished);
-        Effect::new(move |_| {
-            let is_complete = app.results.get().is_some_and(|results| results.has_shown_overview.get());
-            finished.take_if(|_| is_complete).map(|finished| finished.send(()))
-        });
-        view! { <Workspace loaded /> }
+        App::provide().fragment.set(View::Overview.fragment());
+        view! { <Workspace loaded on_painted=move |_, moment| _ = painted.unbounded_send(moment) /> }
     });
-    finish.await.ok()?;
+    while moments.next().await? != Moment::OverviewComplete {}
     // Laying it out loads the fonts. It leaves again before anything can see it.
     document().body()?.append_child(&stage).ok()?;
     stage.offset_height();

@@ -51,6 +51,8 @@ pub struct Results {
     /// The figures that the Overview plots against the parameters.
     pub plotted: RwSignal<Vec<Figure>>,
     pub has_shown_overview: RwSignal<bool>,
+    /// Whether work that the Overview does not need may start.
+    pub is_settled: Signal<bool>,
     pub counted: Asked<Count>,
     pub first_passes: Asked<Measure>,
     wanted_passes: RwSignal<BTreeSet<Need>>,
@@ -68,8 +70,11 @@ impl Results {
         let first_passes = Asked::new(session, lens, opened.first_passes.clone(), move || {
             Some(Measure { candidate: candidate.get(), needs: FIRST_PASSES.into() })
         });
+        let is_settled = Signal::derive(move || {
+            has_shown_overview.get() || !matches!(app.view.get(), View::Overview | View::Experiment)
+        });
         let later_passes = Asked::new(session, lens, None, move || {
-            let is_due = first_passes.current().is_some() && (has_shown_overview.get() || !shows_overview(app));
+            let is_due = first_passes.current().is_some() && is_settled.get();
             is_due.then(|| Measure { candidate: candidate.get(), needs: wanted_passes.get().into_iter().collect() })
         });
         let evidence = Memo::new(move |_| {
@@ -102,6 +107,7 @@ impl Results {
             plotted: RwSignal::new(plotted.filter(|&figure| opened.outline.can_give(figure)).collect()),
             opened: StoredValue::new(opened),
             has_shown_overview,
+            is_settled,
             counted,
             first_passes,
             wanted_passes,
@@ -117,11 +123,6 @@ impl Results {
 
     pub fn ask<Q: Query>(self, query: impl Fn() -> Option<Q> + Send + Sync + 'static) -> Asked<Q> {
         Asked::new(self.session, self.lens, None, query)
-    }
-
-    /// Whether work that the Overview does not need may start.
-    pub fn is_settled(self) -> bool {
-        self.provenance != Provenance::Rehearsal && (self.has_shown_overview.get() || !shows_overview(self.app))
     }
 
     pub fn opened(self) -> Arc<Opened> {
@@ -184,8 +185,4 @@ impl Results {
         self.selection.set(selection);
         self.app.show(View::Rows);
     }
-}
-
-fn shows_overview(app: App) -> bool {
-    matches!(app.view.get(), View::Overview | View::Experiment)
 }

@@ -2,23 +2,25 @@
 
 use std::time::Duration;
 
-use leptos::{ev, prelude::*};
+use leptos::{ev, prelude::*, task::spawn_local};
 use web_sys::{FileList, HtmlInputElement};
 
 use super::{
     app::{App, Job, View},
-    browser,
+    browser::{self, Moment},
     columns::ColumnEditor,
     downloads::Downloads,
     experiment::{self, ExperimentForm},
     learn::{self, Learn},
     parts::controls::{fixed, select},
+    results::Results,
     welcome::{Snippets, Welcome},
     workspace::Workspace,
 };
 use crate::{
     input::{Refusal, Remedy},
     metrics::{Axis, Convention},
+    worker::page,
 };
 
 pub const FILE_INPUT: &str = "file-input";
@@ -69,6 +71,17 @@ fn take_drops(app: App) -> RwSignal<bool> {
     is_over
 }
 
+fn on_painted(results: Results, moment: Moment) {
+    // Another file may have been handed over meanwhile, and the marks are now that one's.
+    if results.app.progress.read_untracked().is_none() {
+        browser::mark(moment);
+    }
+    if moment == Moment::OverviewComplete {
+        results.has_shown_overview.set(true);
+        spawn_local(page::prepare());
+    }
+}
+
 #[component]
 pub fn Shell() -> impl IntoView {
     let app = App::provide();
@@ -99,7 +112,7 @@ pub fn Shell() -> impl IntoView {
                 View::Experiment => view! { <ExperimentForm state=experiment /> }.into_any(),
                 view => view! { <Show when=move || !has_file.get()><Welcome view /></Show> }.into_any(),
             }}
-            {move || app.loaded.get().map(|loaded| view! { <Workspace loaded /> })}
+            {move || app.loaded.get().map(|loaded| view! { <Workspace loaded on_painted /> })}
         </main>
         <Show when=move || is_over.get()>
             <div class="drop-veil">"Drop to open. The file stays on this machine."</div>

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::{
     app::{Loaded, Provenance, View},
+    browser::Moment,
     classes::Classes,
     compare::Compare,
     overview::Overview,
@@ -75,11 +76,13 @@ impl Results {
     }
 }
 
+/// `on_painted` hears how far the file's first Overview has come.
 #[component]
-pub fn Workspace(loaded: Loaded) -> impl IntoView {
+pub fn Workspace(loaded: Loaded, on_painted: impl Fn(Results, Moment) + Send + Sync + 'static) -> impl IntoView {
     let results = Results::provide(loaded);
     let app = results.app;
     app.results.set(Some(results));
+    let on_painted = Callback::new(move |moment| on_painted(results, moment));
     let shown = Memo::new(move |_| match app.view.get() {
         View::Experiment if results.provenance == Provenance::Experiment => Some(View::Overview),
         View::Learn | View::Experiment => None,
@@ -90,7 +93,7 @@ pub fn Workspace(loaded: Loaded) -> impl IntoView {
             View::Classes => view! { <Classes /> }.into_any(),
             View::Compare => view! { <Compare /> }.into_any(),
             View::Rows => view! { <Rows /> }.into_any(),
-            _ => view! { <Overview /> }.into_any(),
+            _ => view! { <Overview on_painted /> }.into_any(),
         };
         Some(view! { <FileBar /> <Lenses /> {content} <Working /> })
     }

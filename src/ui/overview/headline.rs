@@ -47,7 +47,7 @@ pub fn Headline(plots: Asked<Across>) -> impl IntoView {
     };
     let asked = figures.clone();
     let estimates = results.ask(move || {
-        let is_due = results.is_settled() || basis() == Basis::Resampled;
+        let is_due = results.is_settled.get() || basis() == Basis::Resampled;
         is_due.then(|| Estimates {
             candidate: results.candidate.get(),
             figures: asked.clone(),

@@ -6,7 +6,7 @@ mod matrix;
 mod tuning;
 mod two_class;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::prelude::*;
 pub use matrix::MatrixView;
 pub use tuning::tuning_plot;
 
@@ -15,11 +15,7 @@ use super::{
     browser::{self, Moment},
     results::Results,
 };
-use crate::{
-    analysis::Outline,
-    metrics::Figure,
-    worker::{page, protocol::Across},
-};
+use crate::{analysis::Outline, metrics::Figure, worker::protocol::Across};
 
 /// Whether laying the page out and drawing the matrix would be too long for one task: it has many classes, or the
 /// worker is taking the processor for many probabilities.
@@ -29,7 +25,7 @@ fn is_slow_to_draw(outline: &Outline) -> bool {
 }
 
 #[component]
-pub fn Overview() -> impl IntoView {
+pub fn Overview(on_painted: Callback<Moment>) -> impl IntoView {
     let results = Results::get();
     let has_candidates = results.candidate_count() > 1;
     let plots = results.ask(move || {
@@ -45,10 +41,15 @@ pub fn Overview() -> impl IntoView {
     if !shows_matrix.get_untracked() {
         browser::after_paint(move || _ = shows_matrix.try_set(true));
     }
-    mark_when(results, Moment::FirstResults, move || shows_matrix.get() && results.counted.latest().is_some());
-    mark_when(results, Moment::OverviewComplete, move || {
-        shows_matrix.get() && results.first_passes.latest().is_some() && !plots.is_pending()
-    });
+    if !results.has_shown_overview.get_untracked() {
+        once_painted(
+            move || shows_matrix.get() && results.counted.latest().is_some(),
+            on_painted,
+            Moment::FirstResults,
+        );
+        let is_complete = move || shows_matrix.get() && results.first_passes.latest().is_some() && !plots.is_pending();
+        once_painted(is_complete, on_painted, Moment::OverviewComplete);
+    }
     // In an experiment, the curves are what the student has come to watch.
     let plots_first = results.provenance == Provenance::Experiment;
     let tuning = move |is_here: bool| (has_candidates && is_here).then(|| view! { <tuning::Tuning plots /> });
@@ -64,27 +65,12 @@ pub fn Overview() -> impl IntoView {
     }
 }
 
-/// Sets a mark once what `is_ready` waits for has been painted, the first time that this file is shown.
-fn mark_when(results: Results, moment: Moment, is_ready: impl Fn() -> bool + 'static) {
+/// Reports the moment when what `is_ready` waits for has been painted.
+fn once_painted(is_ready: impl Fn() -> bool + 'static, on_painted: Callback<Moment>, moment: Moment) {
     Effect::new(move |is_done: Option<bool>| {
-        if is_done == Some(true) || results.has_shown_overview.get_untracked() {
+        if is_done == Some(true) {
             return true;
         }
-        if !is_ready() {
-            return false;
-        }
-        browser::after_paint(move || {
-            // Another file may have been handed over meanwhile, and the marks are now that one's.
-            let is_latest =
-                !results.has_shown_overview.is_disposed() && results.app.progress.read_untracked().is_none();
-            if is_latest && results.provenance != Provenance::Rehearsal {
-                browser::mark(moment);
-            }
-            if matches!(moment, Moment::OverviewComplete) {
-                results.has_shown_overview.try_set(true);
-                spawn_local(page::prepare());
-            }
-        });
-        true
+        is_ready().then(|| browser::after_paint(move || _ = on_painted.try_run(moment))).is_some()
     });
 }

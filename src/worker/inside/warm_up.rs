@@ -48,6 +48,7 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) -> Option<()> {
         blobs::let_messages_in().await;
         (!has_come.get()).then_some(())
     };
+    let figures = ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named);
     for make in [labels, tuning_grid, labels_with_ids] {
         let files = [(String::new(), BlobSource::new(blobs::of_bytes(make().as_bytes()).into(), lanes.clone()))];
         for _ in 0..ROUNDS {
@@ -56,9 +57,8 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) -> Option<()> {
             for candidate in 0..analysis.predictions().candidates.len() {
                 give_way().await?;
                 analysis.measure_closely(candidate, &FIRST_PASSES);
+                analysis.estimates(candidate, &figures, Convention::default(), Basis::Resampled, 0);
             }
-            give_way().await?;
-            let figures = ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named);
             analysis.across(&figures, Convention::default(), Basis::Resampled, false);
         }
     }
