@@ -71,6 +71,13 @@ proptest! {
     }
 
     #[test]
+    fn a_number_up_to_1000_is_correctly_rounded(text in "-{0,2}[0-9]{0,4}(\\.[0-9]{0,30})?[.e %]?", places in 0..3_usize, mark in "[.,]") {
+        let surrounded = format!("{0}{text}{0}", "7.".repeat(20)).replace('.', &mark);
+        let value = probability::Parser::new(mark.as_bytes()[0]).up_to_1000(surrounded.as_bytes(), 40..40 + text.len(), places);
+        prop_assert!(value.is_none_or(|value| format!("{text}e-{places}").parse() == Ok(value)), "{text}");
+    }
+
+    #[test]
     fn a_row_id_is_the_same_by_the_short_way(text in "[0-9]{0,10}|[0-9/: aé]{1,9}", after in "[0-9,]{8}") {
         let id = id::at(format!("1{text}{after}").as_bytes(), 1..1 + text.len());
         prop_assert_eq!(id, text.trim().parse().unwrap_or_else(|_| id::of(text.as_bytes())));
@@ -108,6 +115,15 @@ fn nearly_every_printed_probability_takes_the_fast_path() {
 fn logits_with_one_whole_digit_take_the_fast_path() {
     let texts = ["-9.999", "7.25", "-0.0031", "-3", "1.5e-05"].map(str::to_owned);
     assert_eq!(logits(&texts), [-9.999, 7.25, -0.0031, -3.0, 1.5e-5]);
+}
+
+#[test]
+fn percentages_and_large_logits_take_a_fast_path() {
+    let read = |(text, places): (&str, usize)| {
+        probability::Parser::new(b'.').up_to_1000(format!("{text:7<40}").as_bytes(), 0..text.len(), places)
+    };
+    let cells = [("12.34", 2), ("100", 2), ("7", 2), ("-23.456789012345678", 0), ("999.25", 0), ("42", 0)];
+    assert_eq!(cells.map(read), [0.1234, 1.0, 0.07, -23.456_789_012_345_677, 999.25, 42.0].map(Some));
 }
 
 #[test]
@@ -158,14 +174,16 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_cuts_give_what_the_csv_crate_reads(rows in table(), crlf: bool, always_quote: bool, piece_bytes in prop_oneof![1..300_u64, 300..5000_u64], feed_bytes in prop_oneof![1..64_usize, 64..3000_usize]) {
-        let mut writer = csv::WriterBuilder::new()
-            .terminator(if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') })
-            .quote_style(if always_quote { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
-            .from_writer(Vec::new());
-        writer.write_record(["truth", "prediction", "confidence", "note"]).unwrap();
-        rows.iter().for_each(|(truth, predicted, score, note)| writer.write_record([truth, predicted, &score.to_string(), note]).unwrap());
-        let bytes = writer.into_inner().unwrap();
+    fn any_cuts_give_what_the_csv_crate_reads(rows in table(), endings in prop::collection::vec(prop::sample::select(vec!["\n", "\r\n", "\r", "\r\r\n", "\n\n", "\r\n\r\n", "\n\r\r\n\n"]), 1..3), always_quote: bool, piece_bytes in prop_oneof![1..300_u64, 300..5000_u64], feed_bytes in prop_oneof![1..64_usize, 64..3000_usize]) {
+        let style = if always_quote { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary };
+        let (mut text, mut lines) = ("truth,prediction,confidence,note\n".to_owned(), Vec::new());
+        for ((truth, predicted, score, note), ending) in rows.iter().zip(endings.iter().cycle()) {
+            let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).quote_style(style).from_writer(Vec::new());
+            writer.write_record([truth, predicted, &score.to_string(), note]).unwrap();
+            lines.push(1 + text.replace("\r\n", "\n").matches(['\r', '\n']).count() as u64);
+            text = text + String::from_utf8(writer.into_inner().unwrap()).unwrap().strip_suffix("\r\n").unwrap() + ending;
+        }
+        let bytes = text.into_bytes();
 
         let columns = [Role::Truth, Role::Prediction, Role::TopScore, Role::Feature].map(Column::from).into();
         let headers = ["truth", "prediction", "confidence", "note"].map(String::from).into();
@@ -174,13 +192,11 @@ proptest! {
         let (predictions, (_, origin)) = (&reading.predictions, &reading.origins[0]);
         let records = csv::Reader::from_reader(&bytes[..]).into_records().map(Result::unwrap).collect_vec();
         prop_assert_eq!(predictions.truth.len(), records.len());
-        let mut line = 2;
         for (row, record) in records.iter().enumerate() {
             prop_assert_eq!(predictions.classes.name(predictions.truth[row]), &record[0]);
             prop_assert_eq!(predictions.classes.name(predictions.predicted[0][row]), &record[1]);
             prop_assert_eq!(predictions.scores.as_ref().unwrap().row(row).unwrap(), [record[2].parse::<f64>().unwrap()]);
-            prop_assert_eq!(origin.number_of(row), line);
-            line += 1 + record[3].replace("\r\n", "\n").matches(['\r', '\n']).count() as u64;
+            prop_assert_eq!(origin.number_of(row), lines[row]);
             prop_assert_eq!(&rows_again(&reading, &[row])[0], &record.iter().map(str::trim).collect_vec());
         }
     }
@@ -270,6 +286,19 @@ proptest! {
         let message = read_cut(&bytes[..(bytes.len() as f64 * kept) as usize], &Options::default(), 1 << 20, 1 << 20).map(drop).unwrap_err();
         prop_assert!(message.contains("cannot be read"), "{message}");
     }
+}
+
+#[test]
+fn scores_are_the_same_with_spaces_and_percent_signs() {
+    let read = |cell: fn(u32) -> String| {
+        let rows = (0..=1000).map(|step| format!("c{},{},{}\n", step % 2, cell(step), cell(1000 - step))).join("");
+        let reading = input::read(format!("truth,prob_c0,prob_c1\n{rows}"), &Options::default()).unwrap();
+        reading.predictions.scores.unwrap().rows().map(|row| row.unwrap()[0]).collect_vec()
+    };
+    let expected = (0..=1000).map(|step| f64::from(step) / 1000.0).collect_vec();
+    assert_eq!(read(|step| format!("  {}", f64::from(step) / 1000.0)), expected);
+    assert_eq!(read(|step| format!("{}%", f64::from(step) / 10.0)), expected);
+    assert_eq!(read(|step| format!("\" {} %\"", f64::from(step) / 10.0)), expected);
 }
 
 #[test]

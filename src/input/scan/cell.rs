@@ -1,10 +1,10 @@
-//! What a cell's text means as a score or a weight.
+//! What a cell's text means in its column.
 
 use std::{borrow::Cow, ops::Range};
 
 use super::{
     Action, Plan, Problem, Scale,
-    fields::{Lines, Stop},
+    fields::{Lines, Stop, count_line_breaks},
     number,
     probability::Parser,
 };
@@ -12,15 +12,29 @@ use super::{
 /// How far past 0 or 1 rounding may carry a probability.
 const OVERSHOOT: f64 = 1e-6;
 
+/// Two stray quotes make one "label" out of all the rows between them.
+pub fn has_swallowed_rows(action: Action, text: &[u8], delimiter: u8) -> bool {
+    matches!(action, Action::Code(_)) && text.contains(&delimiter) && count_line_breaks(text) > 0
+}
+
 /// The score in the cell at `at`, whose text as it stands is at `bare`.
 #[inline(never)]
-pub fn score_at(lines: Lines, plan: &Plan, at: usize, bare: Range<usize>) -> Result<f64, Stop> {
-    let plain = number::plain(&lines.bytes[bare], plan.dialect.decimal_mark);
-    if let Some(score) = plain.and_then(|number| probability(number, plan.scale)) {
+pub fn score_at(lines: Lines, plan: &Plan, parser: &Parser, at: usize, bare: Range<usize>) -> Result<f64, Stop> {
+    let text = lines.bytes[bare.clone()].trim_ascii_start();
+    let is_percent = text.ends_with(b"%");
+    let digits = bare.end - text.len()..bare.end - usize::from(is_percent);
+    let number = parser.up_to_1000(lines.bytes, digits, if is_percent { 2 } else { 0 });
+    let number = number.or_else(|| number::plain(text, plan.dialect.decimal_mark));
+    if let Some(score) = number.and_then(|number| probability(number, scale_left(plan.scale, is_percent))) {
         return Ok(score);
     }
     let (cell, _) = lines.cell(at)?;
     Ok(score(&text_of(&cell), plan.scale, plan.dialect.decimal_mark)?)
+}
+
+/// A percent sign has already done the dividing.
+fn scale_left(scale: Scale, has_percent_sign: bool) -> Scale {
+    if scale == Scale::Percent && has_percent_sign { Scale::Probability } else { scale }
 }
 
 /// Reads a list that has nothing but scores, commas and spaces between its square brackets.
@@ -58,9 +72,7 @@ pub fn score(text: &str, scale: Scale, decimal_mark: u8) -> Result<f64, Problem>
         let is_missing = number::is_missing(text.trim()) || matches!(text, "None" | "-");
         return if is_missing { Ok(f64::NAN) } else { Err(Problem::NotANumber(text.to_owned())) };
     };
-    // A percent sign has already done the dividing.
-    let scale = if scale == Scale::Percent && text.ends_with('%') { Scale::Probability } else { scale };
-    probability(number, scale).ok_or_else(|| Problem::NotAProbability(text.to_owned()))
+    probability(number, scale_left(scale, text.ends_with('%'))).ok_or_else(|| Problem::NotAProbability(text.to_owned()))
 }
 
 /// What to store for a number on this scale, unless it is off the scale. Logits wait for the rest of their row.

@@ -58,15 +58,28 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Anchors the next rows, which are on consecutive lines, wherever that is needed to find them again.
+    /// Anchors some of the rows that were just stored, wherever that is needed to find them again. They start on
+    /// consecutive lines, from the next.
     #[inline(never)]
-    fn anchor(&mut self, plan: &Plan, rows: usize, offset_of: &dyn Fn(usize) -> u64) {
-        let spacing = 1 + BYTES_BETWEEN_ANCHORS / plan.typical_row_bytes.max(1);
-        let continued = self.anchors.last().filter(|last| last.line + (self.rows - last.row) as u64 == self.lines);
-        let first = continued.map_or(0, |last| (last.row + spacing).saturating_sub(self.rows));
-        let anchor =
-            |place: usize| Anchor { row: self.rows + place, line: self.lines + place as u64, offset: offset_of(place) };
-        self.anchors.extend((first..rows).step_by(spacing).map(anchor));
+    fn anchor(&mut self, plan: &Plan, rows: Range<usize>, offset_of: &dyn Fn(usize) -> u64) {
+        let (spacing, first_row) = (1 + BYTES_BETWEEN_ANCHORS / plan.typical_row_bytes.max(1), self.rows + rows.start);
+        let continued = self.anchors.last().filter(|last| last.line + (first_row - last.row) as u64 == self.lines);
+        let first = continued.map_or(0, |last| (last.row + spacing).saturating_sub(first_row));
+        let anchor = |place: usize| Anchor {
+            row: first_row + place,
+            line: self.lines + place as u64,
+            offset: offset_of(rows.start + place),
+        };
+        self.anchors.extend((first..rows.len()).step_by(spacing).map(anchor));
+    }
+
+    /// Counts its lines too. `offset` is that of the bytes in which the batch was found.
+    #[inline(never)]
+    fn anchor_batch(&mut self, plan: &Plan, batch: &Batch, offset: u64) {
+        for (rows, lines) in batch.runs() {
+            self.anchor(plan, rows, &|row| offset + batch.start_of(row) as u64);
+            self.lines += lines as u64;
+        }
     }
 
     pub fn float_columns(&mut self) -> [&mut Vec<f64>; 2] {
@@ -213,7 +226,7 @@ impl<'a> PieceReader<'a> {
                     self.repeats = repeats.store(batch, &mut reader, &is_filler);
                     self.repeats.is_some()
                 } else {
-                    batch.find(lines, at, limit, plan.actions.len());
+                    batch.find(lines, at, limit, plan);
                     batch.end_before(|start| filler.might_match(lines.window(start)), is_filler);
                     batch.rows == 0 || batch.store(&mut reader).is_ok()
                 };
@@ -223,16 +236,15 @@ impl<'a> PieceReader<'a> {
                 }
                 pace.record(batch.start_of(batch.rows) - at, stop_at - at);
                 if batch.rows > 0 {
-                    reader.piece.anchor(plan, batch.rows, &|row| self.buffer_offset + batch.start_of(row) as u64);
+                    reader.piece.anchor_batch(plan, batch, self.buffer_offset);
                     reader.finish_rows(batch.rows);
-                    reader.piece.lines += batch.rows as u64;
                     at = batch.start_of(batch.rows);
                     continue;
                 }
             }
             match reader.read(at) {
                 Ok(row_end) => {
-                    reader.piece.anchor(plan, 1, &|_| self.buffer_offset + at as u64);
+                    reader.piece.anchor(plan, 0..1, &|_| self.buffer_offset + at as u64);
                     reader.finish_rows(1);
                     reader.piece.lines += std::mem::take(&mut reader.inner_breaks);
                     at = row_end;

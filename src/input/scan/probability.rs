@@ -11,8 +11,10 @@ use wide::{bytemuck::cast, f64x2, i16x8, i32x4, u8x16, u16x8};
 
 /// The bytes read, from the start of the number.
 const WINDOW: usize = 32;
-/// Exponents have up to two digits.
-const EXPONENTS: usize = 100;
+/// The digits that may come before the decimal mark, besides the first.
+const MORE_WHOLE_DIGITS: usize = 2;
+/// From those down to exponents of two digits.
+const EXPONENTS: usize = MORE_WHOLE_DIGITS + 100;
 /// The rest is a sum of terms of one sign with six roundings in it, so it is out by less than this share.
 const MARGIN: f64 = 8.0 * f64::EPSILON;
 
@@ -41,8 +43,9 @@ static WORTHS: [Worth; EXPONENTS] = {
     let mut exponent = 0;
     while exponent < EXPONENTS {
         // The first group is `d.dddddd`.
-        let (first, second) = (split_power(exponent + 6), split_power(exponent + 14));
-        let (third, fourth) = (split_power(exponent + 22), split_power(exponent + 30));
+        let places = exponent + 6 - MORE_WHOLE_DIGITS;
+        let (first, second) = (split_power(places), split_power(places + 8));
+        let (third, fourth) = (split_power(places + 16), split_power(places + 24));
         table[exponent] = Worth {
             leading: [first.0, second.0],
             cut_off: [first.1, second.1],
@@ -72,8 +75,8 @@ pub struct Digits {
 }
 
 impl Digits {
-    /// Stands for a cell of another shape. It is far above 10.
-    pub const DECLINED: Self = Self { groups: [i32::MAX; 4], worth: &WORTHS[0] };
+    /// Stands for a cell of another shape. It is above 1,000.
+    pub const DECLINED: Self = Self { groups: [i32::MAX; 4], worth: &WORTHS[MORE_WHOLE_DIGITS] };
 
     /// The two leading products, and two terms that add up to the rest.
     #[inline(always)]
@@ -105,6 +108,7 @@ pub struct Parser {
     four_weights: i16x8,
     margins: [f64x2; 2],
     most: f64x2,
+    decimal_mark: u8,
 }
 
 impl Parser {
@@ -123,6 +127,7 @@ impl Parser {
             four_weights: i16x8::from_array([10_000, 1, 10_000, 1, 10_000, 1, 10_000, 1]),
             margins: [1.0 - MARGIN, 1.0 + MARGIN].map(f64x2::splat),
             most: f64x2::ONE,
+            decimal_mark,
         })
     }
 
@@ -152,7 +157,7 @@ impl Parser {
     pub fn digits(&self, bytes: &[u8], cell: Range<usize>) -> Option<Digits> {
         let (window, length) = (bytes.get(cell.start..)?.first_chunk()?, cell.end.wrapping_sub(cell.start));
         if let Some(groups) = self.groups(window, length) {
-            return Some(Digits { groups: groups.to_array(), worth: &WORTHS[0] });
+            return Some(Digits { groups: groups.to_array(), worth: &WORTHS[MORE_WHOLE_DIGITS] });
         }
         let digit = |byte: u8| usize::from(byte - b'0');
         let (ending, exponent) = match *window.get(..length)? {
@@ -160,7 +165,10 @@ impl Parser {
             [.., b'e' | b'E', b'-', ones @ b'0'..=b'9'] => (3, digit(ones)),
             _ => return None,
         };
-        Some(Digits { groups: self.groups(window, length - ending)?.to_array(), worth: &WORTHS[exponent] })
+        Some(Digits {
+            groups: self.groups(window, length - ending)?.to_array(),
+            worth: &WORTHS[MORE_WHOLE_DIGITS + exponent],
+        })
     }
 
     /// [`Self::digits`] for a cell that may start with a minus sign.
@@ -204,5 +212,25 @@ impl Parser {
     #[inline(always)]
     pub fn usual(&self, bytes: &[u8], cell: Range<usize>) -> Option<f64> {
         Some(self.nearest(&[self.digits(bytes, cell)?; 2]).to_array()[0]).filter(|score| !score.is_nan())
+    }
+
+    /// The slower way for a cell that may have a minus sign and up to three whole digits, but no exponent. The result is
+    /// divided by 10^`places` before it is rounded.
+    #[inline(always)]
+    pub fn up_to_1000(&self, bytes: &[u8], cell: Range<usize>, places: usize) -> Option<f64> {
+        let is_negative = *bytes.get(cell.start)? == b'-';
+        let start = cell.start + usize::from(is_negative);
+        let (mut window, length) = (*bytes.get(start..)?.first_chunk::<WINDOW>()?, cell.end.checked_sub(start)?);
+        let is_mark = |at: &usize| *at == length || window[*at] == self.decimal_mark;
+        let whole_digits = (1..=1 + MORE_WHOLE_DIGITS).find(is_mark)?;
+        // `123.4` becomes `1.234`.
+        for at in (1..whole_digits).rev() {
+            window[at + 1] = window[at];
+        }
+        window[1] = self.decimal_mark;
+        let groups = self.groups(&window, length + usize::from(whole_digits == length))?.to_array();
+        let digits = Digits { groups, worth: WORTHS.get(MORE_WHOLE_DIGITS + 1 - whole_digits + places)? };
+        let size = Self { most: f64x2::splat(1000.0), ..*self }.nearest(&[digits; 2]).to_array()[0];
+        (!size.is_nan()).then_some(if is_negative { -size } else { size })
     }
 }

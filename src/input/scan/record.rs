@@ -2,7 +2,7 @@
 
 use super::{
     Action, Fault, Piece, Plan, Problem, Scale,
-    cell::{is_weight, push_plain_list, score, text_of},
+    cell::{has_swallowed_rows, is_weight, push_plain_list, score, text_of},
     coder::Coder,
     fields::{Lines, Stop, count_line_breaks},
     id, number,
@@ -64,11 +64,10 @@ impl RowReader<'_> {
         self.inner_breaks = 0;
     }
 
-    pub fn read_cell(&mut self, action: Action, at: usize) -> Result<usize, Stop> {
+    fn read_cell(&mut self, action: Action, at: usize) -> Result<usize, Stop> {
         let (text, end) = self.lines.cell(at)?;
         let breaks = if end - at == text.len() { 0 } else { count_line_breaks(&text) };
-        // Two stray quotes make one "label" out of all the rows between them.
-        if breaks > 0 && matches!(action, Action::Code(_)) && text.contains(&self.lines.delimiter) {
+        if breaks > 0 && has_swallowed_rows(action, &text, self.lines.delimiter) {
             return Err(Problem::UnclosedQuote.into());
         }
         self.inner_breaks += breaks * u64::from(self.plan.counts_inner_breaks);

@@ -38,9 +38,10 @@ fn write_key(window: &[u8; WINDOW], length: usize, key: &mut [u8x16]) {
 
 #[inline(always)]
 fn slot_of(key: &[u8x16], slots: usize) -> usize {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |sum: u64x2, &part: &u8x16| (sum << 7 ^ sum) + cast::<_, u64x2>(part);
     let [low, high] = key.iter().fold(u64x2::ZERO, mix).to_array();
-    let hash = (low ^ high.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = (low ^ high.wrapping_mul(ODD)).wrapping_mul(ODD);
     // Only a product's top bits depend on every byte.
     (hash >> (u64::BITS - slots.ilog2())) as usize
 }

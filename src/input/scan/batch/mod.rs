@@ -9,17 +9,23 @@ use std::ops::Range;
 
 use wide::{bytemuck::cast, u8x16};
 
-use super::{Plan, fields::Lines, probability::Digits};
+use super::{
+    Plan,
+    fields::{Lines, is_line_break},
+    probability::Digits,
+};
 
 const BLOCK: usize = 64;
 
 /// The ends of the cells of some whole rows.
 #[derive(Default)]
 pub struct Batch {
-    /// The position before the first cell, then that of each delimiter and line feed.
+    /// The position before the first cell, then that of each delimiter and of the last line break after each row.
     ends: Vec<u32>,
+    /// The position of each other break that adds to the lines' numbers: in a quoted cell, or before an empty line.
+    extra_breaks: Vec<u32>,
     width: usize,
-    /// Whether no cell has quotes or a carriage return to take off.
+    /// Whether no cell has quotes or line breaks to take off.
     is_bare: bool,
     pub rows: usize,
     /// Room for its scores, between reading and rounding.
@@ -104,6 +110,7 @@ fn push_ends<const AT_A_TIME: usize>(ends: &mut [u32], count: usize, at: usize, 
 impl Batch {
     fn clear(&mut self, start: usize, limit: usize, width: usize) {
         self.ends.resize(self.ends.len().max(limit - start + 2 * BLOCK), 0);
+        self.extra_breaks.clear();
         (self.ends[0], self.width, self.is_bare) = ((start as u32).wrapping_sub(1), width, true);
     }
 
@@ -123,50 +130,68 @@ impl Batch {
         self.ends[rows.start..=rows.end].windows(2).map(|ends| ends[0].wrapping_add(1) as usize..ends[1] as usize)
     }
 
-    /// Finds the ordinary rows of `width` cells that lie wholly in `start..limit`, up to the first that is not.
+    /// Finds the ordinary rows that lie wholly in `start..limit`, up to the first that is not.
     #[inline(never)]
-    pub fn find(&mut self, lines: Lines, start: usize, limit: usize, width: usize) {
+    pub fn find(&mut self, lines: Lines, start: usize, limit: usize, plan: &Plan) {
+        let width = plan.actions.len();
         self.clear(start, limit, width);
         let ends = self.ends.as_mut_slice();
-        let (mut count, mut line_feeds, mut was_inside) = (1, 0, 0);
+        let (mut count, mut row_count, mut was_inside) = (1, 0, 0);
         let [feed, delimiter, quote, carriage_return] = vectors_of([b'\n', lines.delimiter, b'"', b'\r']);
         for (at, block) in blocks(lines, start, limit) {
-            let feeds = bits(&block, feed);
-            let mut separators = bits(&block, delimiter) | feeds;
+            let (feeds, mut delimiters, next) = (bits(&block, feed), bits(&block, delimiter), lines.bytes[at + BLOCK]);
+            let mut row_ends = feeds;
             let mut wanted = if limit - at < BLOCK { (1 << (limit - at)) - 1 } else { u64::MAX };
             let is_special = |part: u8x16| part.simd_eq(quote) | part.simd_eq(carriage_return);
-            if was_inside != 0
+            if was_inside | feeds & (feeds >> 1 | u64::from(is_line_break(next)) << 63) != 0
                 || (is_special(block[0]) | is_special(block[1]) | is_special(block[2]) | is_special(block[3])).any()
             {
                 self.is_bare = false;
                 let (quotes, returns) = (bits(&block, quote), bits(&block, carriage_return));
-                let inside = between_quotes(quotes) ^ was_inside;
+                let (inside, breaks) = (between_quotes(quotes) ^ was_inside, feeds | returns);
                 was_inside = (inside >> 63).wrapping_neg();
                 // A quote must open at the start of a cell and close at its end, unless it is one of a pair.
                 let is_edge = |at: usize| u64::from(lines.ends_cell(at) | (lines.bytes[at] == b'"'));
-                let edges = separators | returns | quotes;
+                let edges = delimiters | breaks | quotes;
                 let after_edge = edges << 1 | if at == start { 1 } else { is_edge(at - 1) };
                 let before_edge = edges >> 1 | is_edge(at + BLOCK) << 63;
-                let before_feed = feeds >> 1 | u64::from(lines.bytes[at + BLOCK] == b'\n') << 63;
-                let odd = quotes & (inside & !after_edge | !inside & !before_edge)
-                    | (feeds | returns) & inside
-                    | returns & !before_feed;
+                let odd = quotes & (inside & !after_edge | !inside & !before_edge);
                 wanted &= odd.wrapping_sub(1) & !odd;
-                separators &= !inside;
+                delimiters &= !inside;
+                row_ends = breaks & !inside & !(breaks >> 1 | u64::from(is_line_break(next)) << 63);
+                let line_ends = feeds | returns & !(feeds >> 1 | u64::from(next == b'\n') << 63);
+                let mut extra = line_ends & !row_ends & if plan.counts_inner_breaks { u64::MAX } else { !inside };
+                while extra != 0 {
+                    self.extra_breaks.push(at as u32 + extra.trailing_zeros());
+                    extra &= extra - 1;
+                }
             }
-            line_feeds += (feeds & wanted).count_ones() as usize;
-            count = push_ends::<6>(ends, count, at, separators & wanted);
+            row_count += (row_ends & wanted).count_ones() as usize;
+            count = push_ends::<6>(ends, count, at, (delimiters | row_ends) & wanted);
             if wanted != u64::MAX {
                 break;
             }
         }
 
-        let is_feed = |end: &u32| lines.bytes[*end as usize] == b'\n';
+        let ends_row = |end: &u32| lines.bytes[*end as usize] != lines.delimiter;
         let rows = ends[1..count].chunks_exact(width);
-        self.rows = rows.clone().take_while(|row| is_feed(&row[width - 1])).count();
-        if self.rows != line_feeds {
-            self.rows = rows.take(self.rows).take_while(|row| !row[..width - 1].iter().any(is_feed)).count();
+        self.rows = rows.clone().take_while(|row| ends_row(&row[width - 1])).count();
+        if self.rows != row_count {
+            self.rows = rows.take(self.rows).take_while(|row| !row[..width - 1].iter().any(ends_row)).count();
         }
+    }
+
+    /// The rows in runs that start on consecutive lines, each with the number of lines that it takes up.
+    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        let (mut first, mut extra) = (0, self.extra_breaks.as_slice());
+        std::iter::from_fn(move || {
+            let is_past = |row: usize, at: u32| self.start_of(row) > at as usize;
+            let cut = extra.first().and_then(|&at| (first..self.rows).find(|&row| is_past(row + 1, at)));
+            let rows = first..cut.map_or(self.rows, |row| row + 1);
+            let extra_lines = extra.iter().take_while(|&&at| is_past(rows.end, at)).count();
+            (first, extra) = (rows.end, &extra[extra_lines..]);
+            (!rows.is_empty()).then(|| (rows.clone(), rows.len() + extra_lines))
+        })
     }
 
     /// Leaves out the rows from the first whose start passes the test.

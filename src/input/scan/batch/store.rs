@@ -5,22 +5,24 @@ use std::ops::Range;
 use super::Batch;
 use crate::input::scan::{
     Action, Scale,
-    cell::{is_weight, score_at},
-    fields::Stop,
+    cell::{has_swallowed_rows, is_weight, score_at},
+    fields::{Stop, is_line_break},
     id, number,
     probability::{Digits, Parser},
     record::RowReader,
 };
 
 impl Batch {
-    /// Where a cell starts, and where its text starts and ends, without quotes or a carriage return.
+    /// Where a cell starts, and where its text starts and ends, without quotes or line breaks.
     #[inline(always)]
     fn cell<const IS_BARE: bool>(ends: &[u32], bytes: &[u8], index: usize) -> (usize, usize, usize) {
         let (at, mut end) = (ends[index].wrapping_add(1) as usize, ends[index + 1] as usize);
         if IS_BARE {
             return (at, at, end);
         }
-        end -= usize::from(end > at && bytes[end - 1] == b'\r');
+        while end > at && is_line_break(bytes[end - 1]) {
+            end -= 1;
+        }
         let quotes = usize::from(bytes[at] == b'"');
         (at, at + quotes, end - quotes)
     }
@@ -42,12 +44,18 @@ impl Batch {
                 Action::Weight | Action::Count => self.store_weights::<IS_BARE>(reader, action, column)?,
                 Action::ScoreList => {
                     for index in (column..self.rows * self.width).step_by(self.width) {
-                        reader.read_cell(action, self.ends[index].wrapping_add(1) as usize)?;
+                        self.store_cell(reader, action, index)?;
                     }
                 }
             }
         }
         self.store_scores::<IS_BARE>(reader)
+    }
+
+    /// The long way, for one cell.
+    fn store_cell(&self, reader: &mut RowReader, action: Action, index: usize) -> Result<(), Stop> {
+        let (text, _) = reader.lines.cell(self.ends[index].wrapping_add(1) as usize)?;
+        Ok(reader.store(action, &text)?)
     }
 
     /// Where the texts of a column's cells are, in these rows.
@@ -92,7 +100,7 @@ impl Batch {
             let plain = || number::plain(&bytes[text.clone()], mark);
             match parser.usual(bytes, text.clone()).or_else(plain).filter(|&number| is_weight(action, number)) {
                 Some(weight) => reader.piece.facts.weights.push(weight),
-                None => _ = reader.read_cell(action, self.ends[row * self.width + column].wrapping_add(1) as usize)?,
+                None => self.store_cell(reader, action, row * self.width + column)?,
             }
         }
         Ok(())
@@ -108,7 +116,10 @@ impl Batch {
     ) -> Result<(), Stop> {
         let lines = reader.lines;
         let cells = |rows| self.texts::<IS_BARE>(lines.bytes, column, rows);
-        let text = |row: usize| Some(lines.cell(self.ends[row * self.width + column].wrapping_add(1) as usize).ok()?.0);
+        let text = |row: usize| {
+            let (text, _) = lines.cell(self.ends[row * self.width + column].wrapping_add(1) as usize).ok()?;
+            (!has_swallowed_rows(action, &text, lines.delimiter)).then_some(text)
+        };
         let stored = reader.coders[slot].push_column(action, self.rows, lines.bytes, cells, text);
         stored.map_err(|(_, problem)| problem.into())
     }
@@ -138,7 +149,7 @@ impl Batch {
         for (row, scores) in scores.chunks_exact_mut(columns.len()).enumerate() {
             for (score, column) in scores.iter_mut().zip(&columns).filter(|(score, _)| score.is_nan()) {
                 let (at, start, end) = Self::cell::<IS_BARE>(&self.ends, lines.bytes, row * self.width + column);
-                *score = score_at(lines, plan, at, start..end)?;
+                *score = score_at(lines, plan, &parser, at, start..end)?;
             }
         }
         Ok(())
