@@ -76,18 +76,9 @@ fn chained(classes: &Classes, confusion: &Confusion) -> Vec<ClassId> {
 fn by_place(confusion: &Confusion, ordered: &[ClassId]) -> Confusion {
     let mut place_of = vec![ordered.len() as ClassId; confusion.by_class().len()];
     ordered.iter().zip(0..).for_each(|(&class, place)| place_of[usize::from(class)] = place);
-    let mut cells = confusion
-        .cells()
-        .iter()
-        .map(|cell| (place_of[usize::from(cell.truth)], place_of[usize::from(cell.prediction)], cell.count))
-        .collect_vec();
-    cells.sort_unstable_by_key(|&(truth, prediction, _)| (truth, prediction));
-    let merged = cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(|same| Cell {
-        truth: same[0].0,
-        prediction: same[0].1,
-        count: same.iter().map(|cell| cell.2).sum(),
-    });
-    Confusion::from_cells(place_of.len().min(ordered.len() + 1), merged)
+    let place = |class: ClassId| place_of[usize::from(class)];
+    let moved = |cell: &Cell| Cell { truth: place(cell.truth), prediction: place(cell.prediction), ..*cell };
+    Confusion::from_cells(place_of.len().min(ordered.len() + 1), confusion.cells().iter().map(moved))
 }
 
 impl Arranged {

@@ -228,12 +228,11 @@ impl Analysis {
         let draws = (0..(1_000_000 / cells.len()).clamp(120, 1000)).filter_map(|_| {
             let weights = cells.iter().map(|&(_, count)| draw_weight(&mut random, count)).collect_vec();
             let value = |side: usize| {
-                let mut counts: HashMap<(ClassId, ClassId), f64> = HashMap::default();
-                cells
-                    .iter()
-                    .zip(&weights)
-                    .for_each(|((labels, _), weight)| *counts.entry((labels[0], labels[side])).or_default() += weight);
-                let cells = counts.into_iter().map(|((truth, prediction), count)| Cell { truth, prediction, count });
+                let cells = cells.iter().zip(&weights).map(|((labels, _), &count)| Cell {
+                    truth: labels[0],
+                    prediction: labels[side],
+                    count,
+                });
                 Scorer::new(classes, &Evidence::from_counts(Confusion::from_cells(classes.count(), cells)), convention)
                     .number(figure)
             };

@@ -2,7 +2,6 @@
 
 use std::{cmp::Ordering, iter::zip, ops::Add, sync::Arc};
 
-use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use wide::{u16x8, u32x8};
@@ -136,11 +135,28 @@ fn weigh_densely(sums: &mut [f64], side: usize, span: &Span) {
     }
 }
 
+#[inline(never)]
+fn set_mistakes_aside(correct: &mut [f64], mistakes: &mut Vec<Cell>, span: &Span) {
+    for (row, (&truth, &prediction)) in zip(span.truth, span.predicted).enumerate() {
+        if truth == prediction {
+            correct[usize::from(truth)] += span.weight(row);
+        } else {
+            mistakes.push(Cell { truth, prediction, count: span.weight(row) });
+        }
+    }
+}
+
 impl Confusion {
-    /// Cells may come in any order, but each only once.
+    /// Cells may come in any order. The counts of one that comes again are added up.
     pub fn from_cells(class_count: usize, cells: impl IntoIterator<Item = Cell>) -> Self {
         let mut cells: Vec<Cell> = cells.into_iter().filter(|cell| cell.count > 0.0).collect();
-        cells.sort_unstable_by_key(|cell| (cell.truth, cell.prediction));
+        cells.sort_unstable_by_key(|cell| u32::from(cell.truth) << 16 | u32::from(cell.prediction));
+        cells.dedup_by(|later, kept| {
+            let is_same = (later.truth, later.prediction) == (kept.truth, kept.prediction);
+            kept.count += if is_same { later.count } else { 0.0 };
+            is_same
+        });
+        cells.shrink_to_fit();
         let mut by_class = vec![OneVsAll::default(); class_count];
         let mut cells_touching = vec![0; class_count];
         let mut total = 0.0;
@@ -189,14 +205,11 @@ impl Confusion {
             spans.for_each(|span| weigh_densely(&mut sums, class_count, &span));
             return Self::from_dense(class_count, sums);
         }
-        let mut counts = HashMap::new();
-        for span in spans {
-            for (row, (&truth, &predicted)) in span.truth.iter().zip(span.predicted).enumerate() {
-                *counts.entry((truth, predicted)).or_insert(0.0) += span.weight(row);
-            }
-        }
-        let cells = counts.into_iter().map(|((truth, prediction), count)| Cell { truth, prediction, count });
-        Self::from_cells(class_count, cells)
+        // Sorting the mistakes takes a fraction of the time that a hash map of so many cells would.
+        let (mut correct, mut mistakes) = (vec![0.0; class_count], Vec::new());
+        spans.for_each(|span| set_mistakes_aside(&mut correct, &mut mistakes, &span));
+        let diagonal = zip(0.., correct).map(|(class, count)| Cell { truth: class, prediction: class, count });
+        Self::from_cells(class_count, mistakes.into_iter().chain(diagonal))
     }
 
     pub fn cells(&self) -> &[Cell] {

@@ -1,6 +1,6 @@
 //! ROC and precision–recall, from one structure.
 //!
-//! Only the positives are sorted. Their distinct scores form a ladder, and every negative is counted on the rung
+//! The positives are sorted. Their distinct scores form a ladder, and every negative is counted on the rung
 //! that it ties with, or in the gap between two. That is all that the curves and their areas depend on.
 
 use serde::{Deserialize, Serialize};
@@ -35,13 +35,13 @@ pub struct Ladder {
     negatives: Vec<f64>,
 }
 
-/// The scores of the positive rows. Most files have no weights, and bare keys sort much faster.
-enum Positives {
+/// Scores that are to be sorted. Most files have no weights, and bare keys sort much faster.
+enum Ranked {
     Plain(Vec<Key>),
     Weighted(Vec<(Key, f64)>),
 }
 
-impl Positives {
+impl Ranked {
     fn new(sample: &Sample, capacity: usize) -> Self {
         if sample.spans.iter().any(|span| span.weights.is_some()) {
             Self::Weighted(Vec::with_capacity(capacity))
@@ -51,12 +51,23 @@ impl Positives {
     }
 
     #[inline(never)]
-    fn by_class(sample: &Sample) -> Vec<Self> {
+    fn positives_by_class(sample: &Sample) -> Vec<Self> {
         let mut sizes = vec![0; sample.width];
         sample.spans.iter().flat_map(|span| span.truth).for_each(|&truth| sizes[usize::from(truth)] += 1);
-        let mut positives: Vec<Self> = sizes.iter().map(|&size| Self::new(sample, size + SENTINELS)).collect();
-        sample.for_each(|row| positives[row.truth].push(row.scores[row.truth], row.weight));
-        positives
+        let mut all: Vec<Self> = sizes.iter().map(|&size| Self::new(sample, size + SENTINELS)).collect();
+        sample.for_each(|row| all[row.truth].push(row.scores[row.truth], row.weight));
+        all
+    }
+
+    #[inline(never)]
+    fn negatives(sample: &Sample, class: usize) -> Self {
+        let mut negatives = Self::new(sample, sample.row_count() / 2);
+        sample.for_each(|row| {
+            if row.truth != class {
+                negatives.push(row.scores[class], row.weight);
+            }
+        });
+        negatives
     }
 
     #[inline]
@@ -89,7 +100,7 @@ impl Positives {
 }
 
 impl Ladder {
-    fn new(positives: Positives) -> Self {
+    fn new(positives: Ranked) -> Self {
         let (keys, positives) = positives.into_rungs();
         Self { negatives: vec![0.0; 2 * keys.len() + 1], rungs: Rungs::new(keys), positives }
     }
@@ -107,6 +118,18 @@ impl Ladder {
         }
     }
 
+    /// [`Self::count`] for all the negatives at once, by sorting them too.
+    #[inline(never)]
+    fn count_sorted(&mut self, negatives: Ranked) {
+        let ((keys, weights), mut rung) = (negatives.into_rungs(), 0);
+        for (key, weight) in keys.into_iter().zip(weights) {
+            while self.rungs.key(rung) < key {
+                rung += 1;
+            }
+            self.negatives[2 * rung + usize::from(self.rungs.key(rung) == key)] += weight;
+        }
+    }
+
     pub fn positive_total(&self) -> f64 {
         self.positives.iter().sum()
     }
@@ -120,7 +143,7 @@ impl Ladder {
         (0..self.positives.len()).rev().scan(Cut::default(), |cut, rung| {
             let fp_above = cut.fp + self.negatives[2 * rung + 2];
             let (tp, fp) = (cut.tp + self.positives[rung], fp_above + self.negatives[2 * rung + 1]);
-            *cut = Cut { threshold: self.rungs.score(rung), tp, fp, fp_above };
+            *cut = Cut { threshold: f64::from_bits(self.rungs.key(rung)), tp, fp, fp_above };
             Some(*cut)
         })
     }
@@ -184,19 +207,27 @@ fn read_ladders<T>(sample: &Sample, scales: Option<&[f64]>, read: impl Fn(&Ladde
     const RUNGS_AT_ONCE: usize = 300_000;
     let mut placing = Placing::EMPTY;
     let (mut results, mut ladders, mut rungs) = (Vec::with_capacity(sample.width), Vec::new(), 0);
-    for (class, positives) in Positives::by_class(sample).into_iter().enumerate() {
-        let ladder = Ladder::new(positives);
+    for (class, positives) in Ranked::positives_by_class(sample).into_iter().enumerate() {
+        let mut ladder = Ladder::new(positives);
         rungs += ladder.positives.len();
-        ladders.push((class, ladder));
+        // A ladder that outgrows the cache, with few negatives to a rung, is quicker to climb once than to search.
+        let is_sorted = scales.is_none() && {
+            let own = ladder.positives.len();
+            own > RUNGS_AT_ONCE && own * 3 > sample.row_count()
+        };
+        if is_sorted {
+            ladder.count_sorted(Ranked::negatives(sample, class));
+        }
+        ladders.push((class, ladder, is_sorted));
         if rungs < RUNGS_AT_ONCE && class + 1 < sample.width {
             continue;
         }
         for_each_tile(sample, |tile| {
-            for (class, ladder) in &mut ladders {
+            for (class, ladder, _) in ladders.iter_mut().filter(|(.., is_sorted)| !is_sorted) {
                 ladder.count(tile, *class, scales, &mut placing);
             }
         });
-        results.extend(ladders.drain(..).map(|(_, ladder)| read(&ladder)));
+        results.extend(ladders.drain(..).map(|(_, ladder, _)| read(&ladder)));
         rungs = 0;
     }
     results
@@ -209,7 +240,7 @@ pub fn by_class<T>(sample: &Sample, read: impl Fn(&Ladder) -> T) -> Vec<T> {
 
 /// Every cell of every row as one two-class problem: the micro average.
 pub fn pooled(sample: &Sample) -> Ladder {
-    let mut positives = Positives::new(sample, sample.row_count() + SENTINELS);
+    let mut positives = Ranked::new(sample, sample.row_count() + SENTINELS);
     sample.for_each(|row| positives.push(row.scores[row.truth], row.weight));
     let (mut ladder, mut placing) = (Ladder::new(positives), Placing::EMPTY);
     for_each_tile(sample, |tile| {

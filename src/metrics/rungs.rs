@@ -72,8 +72,9 @@ impl Rungs {
         Self { keys, buckets, base, shift }
     }
 
-    pub fn score(&self, rung: usize) -> f64 {
-        f64::from_bits(self.keys[rung])
+    /// The one after the last rung's is above every score.
+    pub fn key(&self, rung: usize) -> Key {
+        self.keys[rung]
     }
 
     /// Places a tile's rows that are not of this class, by their scores for it.

@@ -15,6 +15,10 @@ pub struct Scores {
     has_gaps: bool,
 }
 
+fn if_complete(row: &[f64]) -> Option<&[f64]> {
+    (!row[0].is_nan()).then_some(row)
+}
+
 impl Scores {
     pub fn new(kind: ScoreKind, width: usize) -> Self {
         Self { kind, width, blocks: Vec::new(), row_count: 0, has_gaps: false }
@@ -47,26 +51,33 @@ impl Scores {
 
     pub fn row(&self, row: usize) -> Option<&[f64]> {
         let (first_row, block) = &self.blocks[self.block_of(row)];
-        Some(&block[(row - first_row) * self.width..][..self.width]).filter(|scores| !scores[0].is_nan())
+        if_complete(&block[(row - first_row) * self.width..][..self.width])
+    }
+
+    /// Each [`Self::row`] in turn.
+    pub fn rows(&self) -> impl Iterator<Item = Option<&[f64]>> {
+        self.blocks.iter().flat_map(|(_, block)| block.chunks_exact(self.width)).map(if_complete)
     }
 
     /// The rows that have scores, as stretches that are contiguous in memory.
     pub fn stretches(&self, rows: &Rows) -> impl Iterator<Item = (Range<usize>, &[f64])> + use<'_> {
-        let complete = self.has_gaps.then(|| rows.filter(|row| self.row(row).is_some()));
         let mut stretches = Vec::with_capacity(rows.runs().count());
-        for mut run in complete.as_ref().unwrap_or(rows).runs() {
+        for mut run in rows.runs() {
             while !run.is_empty() {
                 let (first_row, block) = &self.blocks[self.block_of(run.start)];
-                let end = run.end.min(first_row + block.len() / self.width);
-                let scores = &block[(run.start - first_row) * self.width..(end - first_row) * self.width];
-                stretches.push((run.start..end, scores));
-                run.start = end;
+                let scores = &block[(run.start - first_row) * self.width..];
+                let at_hand = scores.chunks_exact(self.width).take(run.len());
+                let gap = if self.has_gaps { at_hand.clone().position(|row| if_complete(row).is_none()) } else { None };
+                let length = gap.unwrap_or(at_hand.len());
+                stretches.extend((length > 0).then(|| (run.start..run.start + length, &scores[..length * self.width])));
+                run.start += length + usize::from(gap.is_some());
             }
         }
         stretches.into_iter()
     }
 
     /// Rewrites every complete row into a zeroed one of another width.
+    #[inline(never)]
     pub fn reshaped(self, kind: ScoreKind, width: usize, rewrite: impl Fn(&[f64], &mut [f64])) -> Self {
         let mut reshaped = Self::new(kind, width);
         for (_, block) in self.blocks {

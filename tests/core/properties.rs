@@ -168,6 +168,21 @@ proptest! {
     }
 }
 
+/// So many distinct scores are ranked in another way than a few. Class a has the steps from 1 to n, and the other
+/// class the even steps up to 2n.
+#[test]
+fn auc_of_many_distinct_scores() {
+    let n = 320_000;
+    let score = |step: u32| f64::from(step) / f64::from(1 << 20);
+    let rows = (1..=n).flat_map(|step| [(true, score(step)), (false, score(2 * step))]).collect_vec();
+    // Step s is above (s - 1) / 2 of the even steps if it is odd, and as many counting half a tie if it is even.
+    let expected = f64::from(n - 1) / 4.0 / f64::from(n);
+    let candidate = two_class_candidate(&rows);
+    for class in ["a", "b"] {
+        assert!(is_close(number(&candidate["per_class"][class]["roc_auc"]), expected, 1e-12, 0.0), "{class}");
+    }
+}
+
 #[test]
 fn a_tiny_log_loss_keeps_its_digits() {
     let rows = (1..=1000).map(|step| (true, 1.0 - f64::from(step) * 1.234e-13)).collect_vec();

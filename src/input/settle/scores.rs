@@ -150,14 +150,17 @@ fn attach_all(
 }
 
 /// The lowest, highest and mean of a lone score over the rows that have each of two classes.
+#[inline(never)]
 fn spread_by_class(scores: &Scores, labels: &[ClassId]) -> [Option<(f64, f64, f64)>; 2] {
-    [0, 1].map(|class| {
-        let own = labels.iter().positions(|&label| label == class).filter_map(|row| Some(scores.row(row)?[0]));
-        let (low, high, sum, count) = own.fold((1.0_f64, 0.0_f64, 0.0, 0), |(low, high, sum, count), score| {
-            (low.min(score), high.max(score), sum + score, count + 1)
-        });
-        (count > 0).then(|| (low, high, sum / f64::from(count)))
-    })
+    let mut spreads = [(1.0_f64, 0.0_f64, 0.0, 0); 2];
+    for (row, &label) in scores.rows().zip(labels) {
+        if let (Some(&[score]), Some((low, high, sum, count))) = (row, spreads.get_mut(usize::from(label))) {
+            // In a browser, `f64::min` is a call.
+            (*low, *high) = (if score < *low { score } else { *low }, if score > *high { score } else { *high });
+            (*sum, *count) = (*sum + score, *count + 1);
+        }
+    }
+    spreads.map(|(low, high, sum, count)| (count > 0).then(|| (low, high, sum / f64::from(count))))
 }
 
 /// The class that a lone column's header names. `top1_prob` is not the probability of class 1.
@@ -199,9 +202,11 @@ fn lone_owner(
     let positive = classes.ids().find(|&class| ["1", "true"].contains(&classes.name(class).to_lowercase().as_str()));
     let is_binary =
         classes.names().iter().all(|name| ["0", "1", "-1", "true", "false"].contains(&name.to_lowercase().as_str()));
-    match (positive.filter(|_| is_binary), spread_by_class(scores, &predictions.truth)) {
-        (Some(class), _) => Ok(Some((class, "is usual"))),
-        (None, [Some(first), Some(second)]) if (first.2 - second.2).abs() > 0.1 => {
+    if let Some(class) = positive.filter(|_| is_binary) {
+        return Ok(Some((class, "is usual")));
+    }
+    match spread_by_class(scores, &predictions.truth) {
+        [Some(first), Some(second)] if (first.2 - second.2).abs() > 0.1 => {
             Ok(Some((ClassId::from(second.2 > first.2), "it is higher in that class's rows")))
         }
         _ => Err(Refusal::with(
@@ -214,6 +219,11 @@ fn lone_owner(
             ),
         )),
     }
+}
+
+#[inline(never)]
+fn likelier_classes(both: &Scores) -> Vec<ClassId> {
+    both.rows().map(|both| both.map_or(NO_CLASS, |both| ClassId::from(both[1] > both[0]))).collect()
 }
 
 fn attach_lone(
@@ -248,12 +258,10 @@ fn attach_lone(
         ));
         context.sheet.columns[column].class = Some(classes.name(class).to_owned());
         let both = scores.reshaped(ScoreKind::EveryClass, 2, |own, both| {
-            both.fill(1.0 - own[0]);
-            both[usize::from(class)] = own[0];
+            (both[usize::from(class)], both[usize::from(1 - class)]) = (own[0], 1.0 - own[0]);
         });
         if predictions.predicted.is_empty() {
-            let top = |row| both.row(row).map_or(NO_CLASS, |both| ClassId::from(both[1] > both[0]));
-            predictions.predicted.push((0..predictions.truth.len()).map(top).collect());
+            predictions.predicted.push(likelier_classes(&both));
         }
         predictions.scores = Some(both);
         return Ok(());
