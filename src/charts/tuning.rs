@@ -14,6 +14,8 @@ const MOST_LINES: usize = 8;
 const MOST_POINTS_DRAWN: usize = 6000;
 /// More bars than this would hide the points, so only the best and the selected keep theirs.
 const MOST_BARS: usize = 150;
+/// With more points than this, one that would all but cover another is left out.
+const MOST_OVERLAPPING: usize = 1000;
 const MOST_NAMED_ROWS: usize = 40;
 
 /// A way in which candidates differ.
@@ -253,6 +255,7 @@ impl<'a> TuningPlot<'a> {
                     );
                 }
             }
+            let mut covered = foldhash::HashSet::default();
             for &(place, candidate) in &line.points {
                 let estimate = &line.series.estimates[candidate];
                 for &value in estimate.points.iter().take(MOST_POINTS_DRAWN / drawn).filter(|_| self.shows_resamples) {
@@ -260,6 +263,11 @@ impl<'a> TuningPlot<'a> {
                 }
                 let Some(point) = estimate.value.map(|value| at(place + dodge, value)) else { continue };
                 let radius = if drawn > 20 { 2.0 } else { 3.5 };
+                let patch = <[f64; 2]>::from(plot.place(point)).map(|css_px| (css_px / (1.5 * radius)) as i32);
+                let is_marked = [line.best, self.selected].contains(&Some(candidate));
+                if drawn > MOST_OVERLAPPING && !covered.insert(patch) && !is_marked {
+                    continue;
+                }
                 plot.dot(point, radius, line.colour);
                 if line.series.flag(candidate).is_some() {
                     plot.dot(point, radius - 1.2, theme.surface);

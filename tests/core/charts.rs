@@ -8,7 +8,7 @@ use classlens::{
         selection::best,
     },
     charts::{
-        Axis, Mark, Scene, Theme, balance,
+        Axis, Mark, Scene, Target, Theme, balance,
         heatmap::{Heatmap, Layout, Window},
         tuning::{Dimension, TuningPlot},
     },
@@ -142,6 +142,30 @@ fn tuning_plots_for_every_grid() {
             );
         }
     }
+}
+
+#[test]
+fn a_crowded_plot_keeps_the_best_and_the_selected_point() {
+    // Only the setting 1,500 is right in both rows.
+    let rows = |k: usize| format!("{k},a,a\n{k},b,{}\n", if k == 1500 { "b" } else { "a" });
+    let mut analysis = analysis(format!("param_k,truth,prediction\n{}", (0..3000).map(rows).join("")));
+    let outline = analysis.outline();
+    let series = analysis.series(Figure::named("accuracy"), Convention::default(), outline.basis(), false);
+    let plot = TuningPlot {
+        outline: &outline,
+        series: vec![(&series, Some(1500))],
+        candidates: (0..3000).collect(),
+        x: Dimension::Parameter("param_k".to_owned()),
+        lines: Vec::new(),
+        selected: Some(2001),
+        shows_resamples: false,
+        frame_height: 150.0,
+        scale_to: Vec::new(),
+    };
+    let spots = plot.scene(400.0, &Theme::LIGHT).hotspots;
+    // One for every 3 px of the frame.
+    assert!((90..140).contains(&spots.len()), "{}", spots.len());
+    assert!([1500, 2001].iter().all(|&candidate| spots.iter().any(|spot| spot.target == Target::Candidate(candidate))));
 }
 
 #[test]

@@ -13,6 +13,8 @@ use crate::{
 
 /// With more classes than this, one is found by typing.
 const MOST_LISTED: usize = 60;
+/// Each option takes the browser 50 µs, so a select with more has only the chosen one until it gets the focus.
+const MOST_LAID_OUT: usize = 300;
 
 /// Values with their labels.
 pub type Choices<T> = Signal<Vec<(T, String)>>;
@@ -33,12 +35,16 @@ fn select_by_place(
     chosen: Signal<Option<usize>>,
     choose: Callback<usize>,
 ) -> AnyView {
+    let has_had_focus = RwSignal::new(false);
     let options = move || {
         let (labels, chosen) = (labels.get(), chosen.get());
-        labels.into_iter().enumerate().map(|(place, label)| view! { <option value=label.clone() prop:selected=chosen == Some(place)>{label.clone()}</option> }).collect_view()
+        let shows_all = labels.len() <= MOST_LAID_OUT || has_had_focus.get();
+        let shown = labels.into_iter().enumerate().filter(|&(place, _)| shows_all || chosen == Some(place));
+        shown.map(|(place, label)| view! { <option value=label.clone() prop:selected=chosen == Some(place)>{label.clone()}</option> }).collect_view()
     };
+    let on_focus = move |_| _ = has_had_focus.maybe_update(|has| !std::mem::replace(has, true));
     let on_change = move |event| choose.run(event_target::<HtmlSelectElement>(&event).selected_index() as usize);
-    view! { <select aria-label=name on:change=on_change>{options}</select> }.into_any()
+    view! { <select aria-label=name on:focus=on_focus on:change=on_change>{options}</select> }.into_any()
 }
 
 fn by_place<T: Choice>(
