@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use foldhash::HashSet;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Outline, Series};
@@ -70,23 +69,28 @@ pub fn pick(series: &Series, outline: &Outline, simplicity: &Simplicity, convent
         Better::Neither => return None,
     };
     let merit = |candidate: usize| series.estimates[candidate].value.map(|value| sign * value);
-    let in_file_order = (0..series.estimates.len()).collect_vec();
+    let in_file_order = 0..series.estimates.len();
     let setting = |candidate: &usize| &outline.candidates[*candidate].setting;
     // A model with nothing to tune is simpler than any setting of another.
     let tuned: HashSet<_> = outline.settings().filter(|own| !own.parameters.is_empty()).map(|own| &own.model).collect();
     let is_tuned = |candidate: &usize| tuned.contains(&setting(candidate).model);
     let by_simplicity =
         |a: &usize, b: &usize| is_tuned(a).cmp(&is_tuned(b)).then_with(|| simplicity.order(setting(a), setting(b)));
-    let simplest_first = in_file_order.iter().copied().sorted_by(by_simplicity).collect_vec();
-    let top = in_file_order.iter().filter_map(|&candidate| merit(candidate)).reduce(f64::max)?;
-    let first_where = |order: &[usize], is_near: &dyn Fn(f64) -> bool| {
-        order.iter().copied().find(|&candidate| merit(candidate).is_some_and(|merit| is_near(top - merit)))
+    let top = in_file_order.clone().filter_map(merit).reduce(f64::max)?;
+    let is_within =
+        |is_near: &dyn Fn(f64) -> bool, candidate: usize| merit(candidate).is_some_and(|merit| is_near(top - merit));
+    let simplest_where = |is_near: &dyn Fn(f64) -> bool| {
+        in_file_order.clone().filter(|&candidate| is_within(is_near, candidate)).min_by(by_simplicity)
     };
     let slack = TIE * top.abs();
-    let best =
-        first_where(if rules.best_prefers_simplest { &simplest_first } else { &in_file_order }, &|loss| loss <= slack)?;
+    let is_tied = |loss: f64| loss <= slack;
+    let best = if rules.best_prefers_simplest {
+        simplest_where(&is_tied)?
+    } else {
+        in_file_order.clone().find(|&candidate| is_within(&is_tied, candidate))?
+    };
 
-    let has_undefined = in_file_order.iter().any(|&candidate| merit(candidate).is_none());
+    let has_undefined = in_file_order.clone().any(|candidate| merit(candidate).is_none());
     if simplicity.0.is_empty() || (has_undefined && rules.undefined_candidate_spoils_rules) {
         return Some(Picks { best, one_std_err: None, tolerance: None });
     }
@@ -96,8 +100,8 @@ pub fn pick(series: &Series, outline: &Outline, simplicity: &Simplicity, convent
     });
     Some(Picks {
         best,
-        one_std_err: std_err.and_then(|std_err| first_where(&simplest_first, &|loss| loss <= std_err + slack)),
-        tolerance: first_where(&simplest_first, &|loss| loss / top.abs() * 100.0 < rules.tolerance_percent),
+        one_std_err: std_err.and_then(|std_err| simplest_where(&|loss| loss <= std_err + slack)),
+        tolerance: simplest_where(&|loss| loss / top.abs() * 100.0 < rules.tolerance_percent),
     })
 }
 

@@ -136,11 +136,8 @@ impl<'a> TuningPlot<'a> {
                 .fold(std::cmp::Ordering::Equal, std::cmp::Ordering::then)
         };
         // Colours go by all the candidates, so that a line keeps its colour from panel to panel.
-        let mut names = (0..self.outline.candidates.len())
-            .sorted_by(by_value)
-            .map(|candidate| name(&candidate))
-            .unique()
-            .collect_vec();
+        let firsts = (0..self.outline.candidates.len()).unique_by(name).take(MOST_LINES + 1);
+        let mut names = firsts.sorted_by(by_value).map(|candidate| name(&candidate)).collect_vec();
         let is_scatter = names.len() > MOST_LINES;
         if is_scatter {
             names = vec![String::new()];

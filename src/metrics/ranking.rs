@@ -3,6 +3,7 @@
 //! The positives are sorted. Their distinct scores form a ladder, and every negative is counted on the rung
 //! that it ties with, or in the gap between two. That is all that the curves and their areas depend on.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -50,24 +51,24 @@ impl Ranked {
         }
     }
 
+    /// Deals the rows into heaps. A row of class c goes to heap `routes[c].0`, with its score for class `routes[c].1`.
     #[inline(never)]
-    fn positives_by_class(sample: &Sample) -> Vec<Self> {
-        let mut sizes = vec![0; sample.width];
-        sample.spans.iter().flat_map(|span| span.truth).for_each(|&truth| sizes[usize::from(truth)] += 1);
+    fn deal(sample: &Sample, heaps: usize, routes: &[(usize, usize)]) -> Vec<Self> {
+        let mut sizes = vec![0; heaps];
+        sample.spans.iter().flat_map(|span| span.truth).for_each(|&truth| sizes[routes[usize::from(truth)].0] += 1);
         let mut all: Vec<Self> = sizes.iter().map(|&size| Self::new(sample, size + SENTINELS)).collect();
-        sample.for_each(|row| all[row.truth].push(row.scores[row.truth], row.weight));
+        sample.for_each(|row| all[routes[row.truth].0].push(row.scores[routes[row.truth].1], row.weight));
         all
     }
 
-    #[inline(never)]
+    fn positives_by_class(sample: &Sample) -> Vec<Self> {
+        Self::deal(sample, sample.width, &(0..sample.width).map(|class| (class, class)).collect_vec())
+    }
+
+    /// Dealing the positives too costs less than guessing which rows to leave out.
     fn negatives(sample: &Sample, class: usize) -> Self {
-        let mut negatives = Self::new(sample, sample.row_count() / 2);
-        sample.for_each(|row| {
-            if row.truth != class {
-                negatives.push(row.scores[class], row.weight);
-            }
-        });
-        negatives
+        let routes = (0..sample.width).map(|truth| (usize::from(truth == class), class)).collect_vec();
+        Self::deal(sample, 2, &routes).swap_remove(0)
     }
 
     #[inline]
@@ -209,21 +210,19 @@ fn read_ladders<T>(sample: &Sample, scales: Option<&[f64]>, read: impl Fn(&Ladde
     let (mut results, mut ladders, mut rungs) = (Vec::with_capacity(sample.width), Vec::new(), 0);
     for (class, positives) in Ranked::positives_by_class(sample).into_iter().enumerate() {
         let mut ladder = Ladder::new(positives);
-        rungs += ladder.positives.len();
+        let own_rungs = ladder.positives.len();
+        rungs += own_rungs;
         // A ladder that outgrows the cache, with few negatives to a rung, is quicker to climb once than to search.
-        let is_sorted = scales.is_none() && {
-            let own = ladder.positives.len();
-            own > RUNGS_AT_ONCE && own * 3 > sample.row_count()
-        };
-        if is_sorted {
+        let is_counted = scales.is_none() && own_rungs > RUNGS_AT_ONCE && own_rungs * 3 > sample.row_count();
+        if is_counted {
             ladder.count_sorted(Ranked::negatives(sample, class));
         }
-        ladders.push((class, ladder, is_sorted));
+        ladders.push((class, ladder, is_counted));
         if rungs < RUNGS_AT_ONCE && class + 1 < sample.width {
             continue;
         }
         for_each_tile(sample, |tile| {
-            for (class, ladder, _) in ladders.iter_mut().filter(|(.., is_sorted)| !is_sorted) {
+            for (class, ladder, _) in ladders.iter_mut().filter(|(.., is_counted)| !is_counted) {
                 ladder.count(tile, *class, scales, &mut placing);
             }
         });

@@ -64,11 +64,14 @@ impl Scores {
         let mut stretches = Vec::with_capacity(rows.runs().count());
         for mut run in rows.runs() {
             while !run.is_empty() {
-                let (first_row, block) = &self.blocks[self.block_of(run.start)];
-                let scores = &block[(run.start - first_row) * self.width..];
-                let at_hand = scores.chunks_exact(self.width).take(run.len());
-                let gap = if self.has_gaps { at_hand.clone().position(|row| if_complete(row).is_none()) } else { None };
-                let length = gap.unwrap_or(at_hand.len());
+                let place = self.block_of(run.start);
+                let (first_row, block) = &self.blocks[place];
+                let block_end = self.blocks.get(place + 1).map_or(self.row_count, |&(next, _)| next);
+                let (scores, at_hand) =
+                    (&block[(run.start - first_row) * self.width..], run.end.min(block_end) - run.start);
+                let is_gap = |row: &usize| if_complete(&scores[row * self.width..]).is_none();
+                let gap = if self.has_gaps { (0..at_hand).find(is_gap) } else { None };
+                let length = gap.unwrap_or(at_hand);
                 stretches.extend((length > 0).then(|| (run.start..run.start + length, &scores[..length * self.width])));
                 run.start += length + usize::from(gap.is_some());
             }

@@ -26,9 +26,9 @@ fn labels() -> String {
     ["truth,prediction\n", &lines.repeat(1_400)].concat()
 }
 
-fn labels_with_ids() -> String {
-    let rows: String = (0..200).map(|id| format!("{id},c{},c{}\n", id % 3, id % 7 % 3)).collect();
-    ["id,truth,prediction\n", &rows.repeat(250)].concat()
+fn two_classes_with_ids() -> String {
+    let rows: String = (0..200).map(|id| format!("{id},{},0.{}\n", id % 2, id * 7 % 100)).collect();
+    ["id,y_true,y_score\n", &rows.repeat(250)].concat()
 }
 
 fn tuning_grid() -> String {
@@ -49,7 +49,7 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) -> Option<()> {
         (!has_come.get()).then_some(())
     };
     let figures = ["accuracy", "f1_macro", "log_loss", "roc_auc_macro"].map(Figure::named);
-    for make in [labels, tuning_grid, labels_with_ids] {
+    for make in [labels, tuning_grid, two_classes_with_ids] {
         let files = [(String::new(), BlobSource::new(blobs::of_bytes(make().as_bytes()).into(), lanes.clone()))];
         for _ in 0..ROUNDS {
             give_way().await?;
