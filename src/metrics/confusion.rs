@@ -150,7 +150,8 @@ impl Confusion {
     /// Cells may come in any order. The counts of one that comes again are added up.
     pub fn from_cells(class_count: usize, cells: impl IntoIterator<Item = Cell>) -> Self {
         let mut cells: Vec<Cell> = cells.into_iter().filter(|cell| cell.count > 0.0).collect();
-        cells.sort_unstable_by_key(|cell| u32::from(cell.truth) << 16 | u32::from(cell.prediction));
+        // This sort is quick on a few runs that are each in order, as the cells of a draw are.
+        cells.sort_by_key(|cell| u32::from(cell.truth) << 16 | u32::from(cell.prediction));
         cells.dedup_by(|later, kept| {
             let is_same = (later.truth, later.prediction) == (kept.truth, kept.prediction);
             kept.count += if is_same { later.count } else { 0.0 };

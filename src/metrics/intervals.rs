@@ -67,6 +67,7 @@ pub fn draw_weight(random: &mut Random, shape: f64) -> f64 {
     Gamma::new(shape, 1.0).map_or(0.0, |gamma| gamma.sample(random))
 }
 
+#[inline(never)]
 fn draw(confusion: &Confusion, used: &[ClassId], random: &mut Random) -> Confusion {
     let mut cells = confusion.cells().to_vec();
     let is_dense = used.len() <= DENSE_CLASSES;
