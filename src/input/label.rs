@@ -1,10 +1,12 @@
 //! When two spellings are one label, and which label a header names.
 
 use foldhash::{HashMap, HashMapExt};
+use icu_normalizer::ComposingNormalizerBorrowed;
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
 use super::{scan::number::unwrapped, vocabulary::is_boundary};
+
+const NFC: ComposingNormalizerBorrowed = ComposingNormalizerBorrowed::new_nfc();
 
 /// The number that a label spells, if it spells one that a double holds exactly enough to stand for it.
 pub fn number(label: &str, decimal_mark: u8) -> Option<f64> {
@@ -41,12 +43,12 @@ pub fn identity(label: &str, decimal_mark: u8) -> String {
         '‐' | '‑' | '–' | '—' => '-',
         other => other,
     };
-    plain.nfc().map(straight).collect::<String>().split_whitespace().join(" ")
+    NFC.normalize(&plain).chars().map(straight).collect::<String>().split_whitespace().join(" ")
 }
 
 /// What is left of a name after tools have changed its case and punctuation, as R's `make.names` does.
 pub fn loose(label: &str) -> String {
-    label.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    NFC.normalize(label).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Finds labels by the names that headers give them.
