@@ -157,7 +157,7 @@ impl Meaning {
 
     /// Whether the whole header means this.
     pub fn names(self, header: &str) -> bool {
-        self.has(&words(header).concat())
+        self.has(&header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>())
     }
 
     /// Whether any word of the header means this.
@@ -184,6 +184,11 @@ pub fn is_known_parameter(header: &str) -> bool {
     [Meaning::SimplerWhenLarger, Meaning::SimplerWhenSmaller]
         .iter()
         .any(|meaning| meaning.names(parameter_name(header)))
+}
+
+/// Whether it is a known name for what tells candidates apart: a parameter, or the model.
+pub fn names_candidates(header: &str) -> bool {
+    is_known_parameter(header) || Meaning::Model.names(header)
 }
 
 pub fn is_simpler_when_larger(header: &str) -> bool {

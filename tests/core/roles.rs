@@ -335,3 +335,13 @@ fn a_score_column_that_goes_unused_for_its_cells_gets_a_notice() {
         assert_eq!(items(&report["notices"]).len(), 0, "{header}");
     }
 }
+
+#[test]
+fn a_parameter_after_hundreds_of_features_is_not_pooled() {
+    let headers = (0..600).map(|pixel| format!("px{pixel},")).join("");
+    let rows = |k, model: fn(usize) -> usize| {
+        (0..ROWS).map(|row| format!("{}{},{},{k}\n", "0,".repeat(600), truth(row), model(row))).join("")
+    };
+    let text = format!("{headers}truth,prediction,k\n{}{}", rows(1, first), rows(5, second));
+    assert_models(text, &[(0.8, false), (0.75, false)]);
+}

@@ -131,7 +131,10 @@ fn negatives_are_read_as_accounts_write_them() {
     let read = |text| input::scan::number::any(text, b'.');
     let texts = ["(1.25)", "0.5-", "(1)", "3-", "(1.2e-05)", "1.2E-05-", "(1,234.5)", "(50%)"];
     assert_eq!(texts.map(read), [-1.25, -0.5, -1.0, -3.0, -1.2e-5, -1.2e-5, -1234.5, -0.5].map(Some));
-    assert_eq!(["(-1.5)", "-1.5-", "(1.5-)", "1.5--", "(0.5,)", "(0.1, 0.9)", "(.)", "()", "-"].map(read), [None; 9]);
+    assert_eq!(
+        ["(-1.5)", "-1.5-", "(1.5-)", "1.5--", "(0.5,)", "(0.1, 0.9)", "(3,14)", "(.)", "()", "-"].map(read),
+        [None; 10]
+    );
 }
 
 #[test]
@@ -247,13 +250,13 @@ proptest! {
     fn lists_and_weights_give_what_the_standard_library_reads(
         rows in prop::collection::vec((0.0..1.0_f64, 0..30, "[01]|0\\.[0-9]{1,18}|[1-9][0-9]{0,3}(\\.[0-9]{1,2})?| 2 |1e-3"), 2..80),
         separator in prop::sample::select(vec![", ", ",", " ", "  ", ";", "\n "]),
-        end in prop::sample::select(vec!["]", " ]", ",]"]),
+        (start, end) in prop::sample::select(vec![("[", "]"), ("[", " ]"), ("[", ",]"), ("(", ")"), ("tensor([", "])")]),
     ) {
         let items = |&(first, exponent, _): &(f64, i32, _)| {
             let small = (1.0 - first) / 2.0 / 10_f64.powi(exponent);
             [first.to_string(), format!("{small:e}"), format!("{:.7}", 1.0 - first - small)]
         };
-        let line = |(place, row): (usize, &(f64, i32, String))| format!("{},\"[{}{end}\",{}\n", place % 3, items(row).join(separator), row.2);
+        let line = |(place, row): (usize, &(f64, i32, String))| format!("{},\"{start}{}{end}\",{}\n", place % 3, items(row).join(separator), row.2);
         let text = "truth,probabilities,sample_weight\n2,\"[0, 0, 1]\",1\n".to_owned() + &rows.iter().enumerate().map(line).join("");
         let predictions = read_cut(text.as_bytes(), &Options::default(), 1 << 20, 1 << 20).unwrap().predictions;
         for (place, row) in (1..).zip(&rows) {

@@ -76,7 +76,7 @@ impl Guess<'_> {
         let is_mlr = ["truth", "response"].iter().all(|name| self.profiles.iter().any(|other| other.header == *name));
         for column in self.free() {
             let profile = &self.profiles[column];
-            let names_resamples = mostly(profile.cells.iter().map(|cell| Meaning::Resample.occurs_in(&words(cell))));
+            let names_resamples = || mostly(profile.cells.iter().map(|cell| Meaning::Resample.occurs_in(&words(cell))));
             let is_tidymodels_id =
                 is_tidymodels && profile.numbers.is_none() && profile.distinct.len() * 2 <= profile.cells.len();
             let role = match () {
@@ -84,10 +84,10 @@ impl Guess<'_> {
                 () if declares_parameter(profile.header) => Role::Parameter,
                 () if profile.is_fractional && !profile.is(Meaning::Weight) => continue,
                 () if is_mlr && matches!(profile.key.as_str(), "iteration" | "iter") => Role::Resample,
-                () if profile.is(Meaning::MaybeResample) && (profile.numbers.is_some() || names_resamples) => {
+                () if profile.is(Meaning::MaybeResample) && (profile.numbers.is_some() || names_resamples()) => {
                     Role::Resample
                 }
-                () if matches!(profile.key.as_str(), "id" | "id2") && (names_resamples || is_tidymodels_id) => {
+                () if matches!(profile.key.as_str(), "id" | "id2") && (names_resamples() || is_tidymodels_id) => {
                     Role::Resample
                 }
                 () if profile.is(Meaning::Weight) && self.first(Role::Weight).is_none() => Role::Weight,

@@ -12,9 +12,12 @@ use crate::{
         Numbering, Refusal, Remedy, limits,
         scan::{Action, Plan, Scale},
         unpack::Unpacked,
+        vocabulary::names_candidates,
     },
     wording::{list, quoted},
 };
+
+const MANY_READINGS: usize = 50;
 
 /// What is wrong with these roles, if they cannot be scored.
 fn objection(sheet: &Sheet) -> Option<String> {
@@ -75,6 +78,9 @@ pub fn plan<S>(file: &Unpacked<S>, sheet: &Sheet) -> Result<Plan, Refusal> {
     };
 
     let has_sure_id = sheet.with_role(Role::RowId).next().is_some();
+    let is_spare = |role| matches!(role, Role::Feature | Role::Undecided);
+    let spares = sheet.columns.iter().zip(&profiles).filter(|(column, _)| is_spare(column.role));
+    let has_many_readings = spares.filter(|(_, profile)| is_like_reading(profile)).count() > MANY_READINGS;
     let mut slots = 0..u16::MAX;
     let actions = sheet.columns.iter().zip(&profiles).map(|(column, profile)| match column.role {
         Role::Truth | Role::Prediction | Role::Resample | Role::Parameter | Role::Model => {
@@ -87,8 +93,13 @@ pub fn plan<S>(file: &Unpacked<S>, sheet: &Sheet) -> Result<Plan, Refusal> {
         Role::RowId | Role::MaybeRowId => Action::Id,
         Role::Weight => Action::Weight,
         Role::Count => Action::Count,
-        Role::Feature | Role::Undecided if is_measurement(profile) || slots.start > 500 => Action::Skip,
-        Role::Feature | Role::Undecided => slots.next().map_or(Action::Skip, Action::Spare),
+        Role::Feature | Role::Undecided => {
+            let is_unwanted = is_measurement(profile, has_many_readings) || slots.start > limits::KEPT_COLUMNS;
+            if is_unwanted && !names_candidates(profile.header) {
+                return Action::Skip;
+            }
+            slots.next().map_or(Action::Skip, Action::Spare)
+        }
     });
     Ok(Plan {
         format: file.format.clone(),
@@ -103,10 +114,16 @@ pub fn plan<S>(file: &Unpacked<S>, sheet: &Sheet) -> Result<Plan, Refusal> {
     })
 }
 
-/// A parameter can change with every row too, when a file lists all settings for one example and then the next. So
-/// only a known parameter's name saves a column that never repeats itself.
-fn is_measurement(profile: &Profile) -> bool {
-    profile.cells.len() > limits::SLICE_VALUES
-        && profile.cells.iter().all_unique()
-        && !crate::input::vocabulary::is_known_parameter(profile.header)
+/// Whether its first rows are all different, and have more than one decimal.
+fn is_like_reading(profile: &Profile) -> bool {
+    profile.labels.is_empty() && profile.cells.iter().all_unique()
+}
+
+/// Whether it never repeats itself. Few rows of a wide file are seen, but dozens of columns alike are as sure a sign.
+///
+/// A parameter can change with every row too, when a file lists all settings for one example and then the next. Only
+/// its name can then save it.
+fn is_measurement(profile: &Profile, has_many_readings: bool) -> bool {
+    (profile.cells.len() > limits::SLICE_VALUES && profile.cells.iter().all_unique())
+        || (has_many_readings && is_like_reading(profile))
 }

@@ -37,13 +37,16 @@ fn scale_left(scale: Scale, has_percent_sign: bool) -> Scale {
     if scale == Scale::Percent && has_percent_sign { Scale::Probability } else { scale }
 }
 
-/// Reads a list that has nothing but scores, commas and spaces between its square brackets.
+/// Reads a list, tuple or tensor that has nothing but scores, commas, spaces and line feeds in it.
 #[inline(never)]
 pub fn push_plain_list(cell: &[u8], scale: Scale, scores: &mut Vec<f64>) -> Option<()> {
-    let (list, parser) = (cell.strip_prefix(b"[")?.strip_suffix(b"]")?, Parser::new(b'.'));
+    let inside =
+        |(opening, closing): (&str, &str)| cell.strip_prefix(opening.as_bytes())?.strip_suffix(closing.as_bytes());
+    let list = [("[", "]"), ("(", ")"), ("tensor([", "])")].into_iter().find_map(inside)?;
+    let parser = Parser::new(b'.');
     let mut start = 0;
     while start < list.len() {
-        let end = memchr::memchr2(b',', b' ', &list[start..]).map_or(list.len(), |length| start + length);
+        let end = memchr::memchr3(b',', b' ', b'\n', &list[start..]).map_or(list.len(), |length| start + length);
         if end > start {
             let number = parser.usual(list, start..end).or_else(|| fast_float2::parse(&list[start..end]).ok())?;
             scores.push(probability(number, scale)?);

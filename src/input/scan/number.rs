@@ -40,6 +40,8 @@ pub fn any(text: &str, decimal_mark: u8) -> Option<f64> {
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     match bracketed.or_else(|| text.strip_suffix('-')) {
         Some(size) if size.starts_with(['-', '−', '+']) => None,
+        // `(3,14)` is a pair.
+        Some(size) if size.contains(',') && !size.contains(char::from(decimal_mark)) => None,
         Some(size) => formatted(size, decimal_mark).map(|size| -size),
         None => formatted(text, decimal_mark),
     }

@@ -11,7 +11,7 @@ use super::{Context, TextColumn, codes, same_rows::SameRows};
 use crate::{
     input::{
         Refusal, Remedy, Role,
-        vocabulary::{Meaning, declares_parameter, is_known_parameter},
+        vocabulary::{Meaning, declares_parameter, names_candidates},
     },
     predictions::{Predictions, Rows, WeightKind},
     wording::quoted,
@@ -24,10 +24,6 @@ fn is_stacked(column: &TextColumn, predictions: &Predictions) -> bool {
     blocks * 4 <= column.codes.len() && Rows::of(0..column.codes.len()).split(&[&column.codes]).iter().all(is_mixed)
 }
 
-fn is_named(header: &str) -> bool {
-    is_known_parameter(header) || Meaning::Model.names(header)
-}
-
 pub fn is_config(header: &str) -> bool {
     header.starts_with('.') && Meaning::Config.names(header)
 }
@@ -36,7 +32,7 @@ pub fn is_config(header: &str) -> bool {
 ///
 /// A stratified feature has an even mix too. It shows when the columns are tested together.
 fn jointly_same<'c>(context: &Context, test: &SameRows, plausible: &[&'c TextColumn]) -> Vec<&'c TextColumn> {
-    let is_named = |column: &&TextColumn| is_named(context.header(column));
+    let is_named = |column: &&TextColumn| names_candidates(context.header(column));
     let without_one = (0..plausible.len()).sorted_by_key(|&index| is_named(&plausible[index]));
     let subsets = [plausible.to_vec()]
         .into_iter()
@@ -58,7 +54,7 @@ fn without_fold_results<'c>(
     let settings = found
         .iter()
         .copied()
-        .filter(|column| found.len() < 2 || is_named(context.header(column)) || !is_result(column));
+        .filter(|column| found.len() < 2 || names_candidates(context.header(column)) || !is_result(column));
     let settings = settings.collect_vec();
     let parts =
         |columns: &[&TextColumn]| test.groups.iter().map(|group| group.split(&codes(columns)).len()).sum::<usize>();
@@ -76,7 +72,7 @@ pub fn decide(context: &mut Context, predictions: &Predictions, columns: &[TextC
         undecided.partition(|column| is_config(context.header(column)));
     if predictions.weight_kind() == Some(WeightKind::Count) {
         // Rows of counts are cells, so their order says nothing. Only a name can.
-        for column in undecided.into_iter().filter(|column| is_named(context.header(column))).collect_vec() {
+        for column in undecided.into_iter().filter(|column| names_candidates(context.header(column))).collect_vec() {
             context.set_role(column, setting_role(context.header(column)));
         }
     } else if !undecided.is_empty() {
@@ -105,7 +101,8 @@ pub fn decide(context: &mut Context, predictions: &Predictions, columns: &[TextC
 fn refuse_pooling(context: &Context, predictions: &Predictions, columns: &[TextColumn]) -> Result<(), Refusal> {
     let is_declared = |column: &&TextColumn| {
         let header = context.header(column);
-        column.values.len() > 1 && (declares_parameter(header) || (is_named(header) && predictions.examples.is_some()))
+        column.values.len() > 1
+            && (declares_parameter(header) || (names_candidates(header) && predictions.examples.is_some()))
     };
     for column in context.with_role(columns, &[Role::Feature]).into_iter().filter(is_declared) {
         let others = context.with_role(columns, &[Role::Resample, Role::Model, Role::Parameter]);
@@ -134,7 +131,7 @@ fn decide_by_rows(
     let is_attribute = |header: &str| predictions.examples.is_none() && Meaning::Attribute.names(header);
     let is_plausible = |column: &&TextColumn| {
         let header = context.header(column);
-        !is_attribute(header) && test.has_even_mix(column) && (is_named(header) || !test.is_weak_for(column))
+        !is_attribute(header) && test.has_even_mix(column) && (names_candidates(header) || !test.is_weak_for(column))
     };
     let plausible = undecided.iter().copied().filter(is_plausible).collect_vec();
     let found = without_fold_results(context, &test, &resamples, jointly_same(context, &test, &plausible));
@@ -153,7 +150,7 @@ fn decide_by_rows(
         let is_stacked = || !context.has_distinct_ids && is_stacked(column, predictions);
         let is_even = plausible.iter().any(|other| other.index == column.index);
         let role = match () {
-            () if (!config.is_empty() || is_named(&header)) && follows_candidates() => setting_role(&header),
+            () if (!config.is_empty() || names_candidates(&header)) && follows_candidates() => setting_role(&header),
             () if Meaning::MaybeRepeat.names(&header)
                 && (predictions.examples.is_some() || !resamples.is_empty())
                 && is_stacked() =>
@@ -161,19 +158,19 @@ fn decide_by_rows(
                 Role::Resample
             }
             () if !is_attribute(&header)
-                && test.nearly_holds_for(column, if is_named(&header) { 0.2 } else { 0.05 }) =>
+                && test.nearly_holds_for(column, if names_candidates(&header) { 0.2 } else { 0.05 }) =>
             {
                 setting_role(&header)
             }
-            () if is_named(&header)
+            () if names_candidates(&header)
                 && is_stacked()
                 && (!resamples.is_empty() || (is_even && Meaning::Model.names(&header))) =>
             {
                 setting_role(&header)
             }
             // Sorting the rows hides their order, but each fold still has the same mix of them for each value.
-            () if is_named(&header) && is_even && !resamples.is_empty() => setting_role(&header),
-            () if is_named(&header) && is_stacked() => {
+            () if names_candidates(&header) && is_even && !resamples.is_empty() => setting_role(&header),
+            () if names_candidates(&header) && is_stacked() => {
                 context.set_role(column, setting_role(&header));
                 return Err(doubt(
                     &header,

@@ -10,6 +10,7 @@ use std::{
     io::{Read, Write},
 };
 
+use encoding_rs::Encoding;
 use serde_json::{Deserializer, value::RawValue};
 
 use self::{
@@ -84,6 +85,18 @@ fn convert(mut json: impl Read, write: impl FnOnce(&mut [u8]) -> Result<(), AnyE
     converted.map_err(|error| Refusal::unreadable("JSON", error))
 }
 
+/// Blanking them keeps the line numbers in the parser's messages.
+fn blank_remarks(mut bytes: &mut [u8]) {
+    while !bytes.is_empty() {
+        let (line, rest) = bytes.split_at_mut(memchr::memchr(b'\n', bytes).unwrap_or(bytes.len()));
+        // Files that were joined have a byte-order mark at each seam.
+        let mark = if line.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+        let blank = if is_remark(&line[mark..]) { line.len() } else { mark };
+        line[..blank].fill(b' ');
+        bytes = rest.get_mut(1..).unwrap_or_default();
+    }
+}
+
 pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
     let push_all = |json: &str, rows: &mut Rows| {
         let values: Vec<&RawValue> = Deserializer::from_str(json).into_iter().collect::<Result<_, _>>()?;
@@ -93,14 +106,10 @@ pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
         }
     };
     convert(json, |bytes| {
-        // Blanking remarks keeps the line numbers in the parser's messages.
-        for line in bytes.split_mut(|&byte| byte == b'\n') {
-            // Files that were joined have a byte-order mark at each seam.
-            let mark = if line.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
-            let blank = if is_remark(&line[mark..]) { line.len() } else { mark };
-            line[..blank].fill(b' ');
-        }
-        let (json, ..) = text::encoding_of(bytes.split(|&byte| byte == b'"')).decode(bytes);
+        blank_remarks(bytes);
+        // Splitting is slow, and strings of plain ASCII say nothing of the encoding.
+        let plain = memchr::memrchr(b'"', &bytes[..Encoding::ascii_valid_up_to(bytes)]).unwrap_or(0);
+        let (json, ..) = text::encoding_of(bytes[plain..].split(|&byte| byte == b'"')).decode(bytes);
         write_rows(&json, push_all, text)
     })
 }

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use serde_json::value::RawValue;
 
-use super::entries::{Entry, cell, entries, is_list, is_list_of, is_object, items};
+use super::entries::{Entry, cell, entries, is_list_of, is_object, items};
 use crate::input::{
     containers::{AnyError, csv_writer},
     limits,
@@ -34,8 +34,9 @@ fn number(value: &RawValue) -> Option<f64> {
 fn scored_labels<'a>(key: &str, list: &'a RawValue) -> Option<Vec<Entry<'a>>> {
     let pair = |item: &'a RawValue| {
         let (first, second) = entries(item).ok()?.into_iter().collect_tuple()?;
-        let (label, score) = if Meaning::TopScore.names(&first.0) { (second, first) } else { (first, second) };
-        Some((label.1, score.1, number(score.1).filter(|_| Meaning::TopScore.names(&score.0))?))
+        let (label, score) =
+            [(&second, &first), (&first, &second)].into_iter().find(|(_, score)| Meaning::TopScore.names(&score.0))?;
+        Some((label.1, score.1, number(score.1)?))
     };
     let pairs: Vec<_> = items(list).ok()?.into_iter().map(pair).collect::<Option<_>>()?;
     let top = pairs.iter().rev().max_by(|a, b| a.2.total_cmp(&b.2))?.0;
@@ -48,9 +49,10 @@ fn scored_labels<'a>(key: &str, list: &'a RawValue) -> Option<Vec<Entry<'a>>> {
 
 /// `"labels": ["fox", "cat"], "scores": [0.9, 0.1]` as `scores.fox` and `scores.cat`, among the other entries.
 fn with_named_scores<'a>(record: &[Entry<'a>]) -> Option<Vec<Entry<'a>>> {
-    let (list_key, list) = record.iter().find(|(key, value)| is_list(value) && Meaning::ClassList.names(key))?;
     // A bare `labels` that holds numbers is as likely a one-hot truth.
-    let names = items(list).ok().filter(|_| is_list_of('"', list))?;
+    let (list_key, list) =
+        record.iter().find(|(key, value)| is_list_of('"', value) && Meaning::ClassList.names(key))?;
+    let names = items(list).ok()?;
     let named = |(key, value): &Entry<'a>| {
         let is_score = [Meaning::Probability, Meaning::Logit].iter().any(|meaning| meaning.is_mentioned_by(key));
         let scores = items(value).ok().filter(|scores| is_score && scores.len() == names.len())?;

@@ -2,6 +2,8 @@
 //!
 //! A *table* is a list of records, or an object whose values are its columns. A document may hold several.
 
+use std::borrow::Cow;
+
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -186,19 +188,37 @@ impl<'r> Unfolding<'r> {
             let [a, b] = [a, b].map(|(key, length)| format!("{} has {}", quoted(key), counted(*length, "value")));
             return Err(Refusal::new(format!("In this JSON file {a}, but {b}. Save one of each for every row.")).into());
         }
-        let mut records: IndexMap<_, Vec<Entry>, FixedState> = IndexMap::default();
-        for (header, cells) in
-            columns.into_iter().filter(|(_, cells)| labels.first().is_none_or(|label| label.1 == cells.len()))
-        {
-            cells.into_iter().for_each(|(row, value)| records.entry(row).or_default().push((header.clone(), value)));
-        }
+        let records = by_row(
+            columns
+                .into_iter()
+                .filter(|(_, cells)| labels.first().is_none_or(|label| label.1 == cells.len()))
+                .collect(),
+        );
         let shared =
             shared.iter().chain(others.into_iter().filter(|entry| describes_table(entry))).cloned().collect_vec();
         if records.is_empty() {
             return self.rows.push(&[], object.to_vec());
         }
-        records.into_values().try_for_each(|record| self.rows.push(&shared, record))
+        records.into_iter().try_for_each(|record| self.rows.push(&shared, record))
     }
+}
+
+/// The records that columns make, whose cells are under the keys of their rows.
+#[inline(never)]
+fn by_row<'a>(columns: Vec<(&Cow<'a, str>, Vec<Entry<'a>>)>) -> Vec<Vec<Entry<'a>>> {
+    let (width, height) = (columns.len(), columns.first().map_or(0, |(_, cells)| cells.len()));
+    let mut records = IndexMap::with_capacity_and_hasher(height, FixedState::default());
+    for (header, cells) in columns {
+        for (place, (row, value)) in cells.into_iter().enumerate() {
+            // Nearly always, every column has its rows in the same order.
+            let record = match records.get_index_mut(place).filter(|(key, _)| **key == row) {
+                Some((_, record)) => record,
+                None => records.entry(row).or_insert_with(|| Vec::with_capacity(width)),
+            };
+            record.push((header.clone(), value));
+        }
+    }
+    records.into_values().collect()
 }
 
 /// `labels` names the classes beside a truth, and is the truth without one.

@@ -55,7 +55,9 @@ fn row_count(groups: &[RowGroupMetaData]) -> usize {
 }
 
 fn batch_rows(group: &RowGroupMetaData) -> usize {
-    (BATCH_CELLS / group.num_columns().max(1)).clamp(256, 8192)
+    // Each item of a list counts.
+    let values = group.columns().iter().map(|column| column.num_values() as f64).sum::<f64>();
+    ((BATCH_CELLS as f64 * group.num_rows() as f64 / values) as usize).clamp(256, 8192)
 }
 
 /// Fetches these columns of a group, up to `most_bytes` of each.
