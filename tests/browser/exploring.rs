@@ -111,3 +111,18 @@ fn every_view_survives_one_row() {
         page.see("main", text);
     }
 }
+
+#[test]
+fn any_of_hundreds_of_candidates_can_be_shown() {
+    let page = Page::new();
+    // Only the setting 7 is right in both rows.
+    let rows = |k: usize| format!("{k},a,a\n{k},b,{}\n", if k == 7 { "b" } else { "a" });
+    page.drop_file("grid.csv", &format!("param_k,truth,prediction\n{}", (0..400).map(rows).collect::<String>()));
+    page.wait_for_overview();
+    page.wait_until("document.querySelector('[aria-label=Showing]').value == 'k = 7'");
+    page.see(".headline .figure", "1.000");
+    // The key is End.
+    page.press("//select[@aria-label='Showing']", "\u{e010}");
+    page.wait_until("document.querySelector('[aria-label=Showing]').value == 'k = 399'");
+    page.see(".headline .figure", "0.500");
+}
