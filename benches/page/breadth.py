@@ -1,4 +1,4 @@
-"""Time what the race leaves out: breadth.py DIST [shapes] [responses] [limits].
+"""Time what the race leaves out: breadth.py DIST [shapes] [extremes] [responses] [limits].
 
 Prints Markdown tables. The inputs are seeded, and written to a temporary folder.
 """
@@ -8,12 +8,18 @@ import tempfile
 from pathlib import Path
 
 import driver
+import extremes
 import limits
 import responses
 import shapes
 from bench import Bench
 
-PARTS = {"shapes": shapes.measure, "responses": responses.measure, "limits": limits.measure}
+PARTS = {
+    "shapes": shapes.measure,
+    "extremes": extremes.measure,
+    "responses": responses.measure,
+    "limits": limits.measure,
+}
 
 
 def main() -> None:

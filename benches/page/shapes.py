@@ -1,6 +1,7 @@
 """The same predictions in many shapes: the page's time to the Overview, beside pandas' merely to read them."""
 
 import gzip
+import json
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -39,6 +40,17 @@ def write_weights(frame: pl.DataFrame, path: Path) -> None:
     frame.with_columns(sample_weight=pl.int_range(pl.len()) % 1000 / 250).write_csv(path)
 
 
+def write_reviews(frame: pl.DataFrame, path: Path) -> None:
+    review = pl.format(
+        'Order {} came late, and was not the "deluxe" kind.\nNever again.', pl.int_range(pl.len())
+    )
+    frame.with_columns(review=review).write_csv(path)
+
+
+def write_percentages(frame: pl.DataFrame, path: Path) -> None:
+    frame.with_columns((pl.col("^prob_.*$") * 100).round(2).cast(pl.String) + "%").write_csv(path)
+
+
 def write_lists(frame: pl.DataFrame, path: Path) -> None:
     lists = pl.format("[{}]", pl.concat_str("^prob_.*$", separator=", "))
     frame.select("truth", "prediction", probabilities=lists).write_csv(path)
@@ -57,6 +69,11 @@ def write_arff(frame: pl.DataFrame, path: Path) -> None:
     kinds = {name: "numeric" if kind.is_numeric() else "string" for name, kind in frame.schema.items()}
     attributes = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
     path.write_text(f"@relation predictions\n{attributes}@data\n{frame.write_csv(include_header=False)}")
+
+
+def write_json_lists(frame: pl.DataFrame, path: Path) -> None:
+    lists = frame.select("truth", "prediction", probabilities=pl.concat_list("^prob_.*$"))
+    path.write_text(json.dumps(lists.to_dict(as_series=False)))
 
 
 def write_parquet_labels(frame: pl.DataFrame, path: Path) -> None:
@@ -90,6 +107,9 @@ SHAPES = [
     Shape("Thirty spare columns", "csv", write_spare_columns),
     Shape("File names as row ids", "csv", write_file_names),
     Shape("Case weights", "csv", write_weights),
+    Shape("Text with line breaks", "csv", write_reviews, pd.read_csv),
+    Shape("An empty line after each row", "csv", partial(pl.DataFrame.write_csv, line_terminator="\r\r\n")),
+    Shape("Percent signs", "csv", write_percentages),
     Shape("Probabilities as a list in one cell", "csv", write_lists),
     Shape("Logits", "csv", write_logits),
     Shape("gzip", "csv.gz", write_gzip),
@@ -103,6 +123,7 @@ SHAPES = [
         "JSON Lines", "jsonl", pl.DataFrame.write_ndjson, partial(pd.read_json, lines=True, engine="pyarrow")
     ),
     Shape("JSON records", "json", pl.DataFrame.write_json, pd.read_json),
+    Shape("JSON with a list for each column", "json", write_json_lists, pd.read_json),
     Shape("ARFF", "arff", write_arff, read_arff),
     Shape(
         "Parquet, snappy", "parquet", lambda frame, path: frame.to_pandas().to_parquet(path), pd.read_parquet
