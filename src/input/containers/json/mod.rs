@@ -10,7 +10,6 @@ use std::{
     io::{Read, Write},
 };
 
-use encoding_rs::Encoding;
 use serde_json::{Deserializer, value::RawValue};
 
 use self::{
@@ -107,9 +106,9 @@ pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
     };
     convert(json, |bytes| {
         blank_remarks(bytes);
-        // Splitting is slow, and strings of plain ASCII say nothing of the encoding.
-        let plain = memchr::memrchr(b'"', &bytes[..Encoding::ascii_valid_up_to(bytes)]).unwrap_or(0);
-        let (json, ..) = text::encoding_of(bytes[plain..].split(|&byte| byte == b'"')).decode(bytes);
+        // Splitting takes a millisecond a megabyte.
+        let strings = bytes.split(|&byte| byte == b'"').take(if bytes.is_ascii() { 0 } else { usize::MAX });
+        let (json, ..) = text::encoding_of(strings).decode(bytes);
         write_rows(&json, push_all, text)
     })
 }
