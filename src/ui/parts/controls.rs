@@ -42,7 +42,7 @@ fn select_by_place(
         let shown = labels.into_iter().enumerate().filter(|&(place, _)| shows_all || chosen == Some(place));
         shown.map(|(place, label)| view! { <option value=label.clone() prop:selected=chosen == Some(place)>{label.clone()}</option> }).collect_view()
     };
-    let on_focus = move |_| _ = has_had_focus.maybe_update(|has| !std::mem::replace(has, true));
+    let on_focus = move |_| has_had_focus.maybe_update(|has| !std::mem::replace(has, true));
     let on_change = move |event| choose.run(event_target::<HtmlSelectElement>(&event).selected_index() as usize);
     view! { <select aria-label=name on:focus=on_focus on:change=on_change>{options}</select> }.into_any()
 }
