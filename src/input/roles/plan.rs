@@ -17,6 +17,7 @@ use crate::{
     wording::{list, quoted},
 };
 
+/// No search has so many parameters.
 const MANY_READINGS: usize = 50;
 
 /// What is wrong with these roles, if they cannot be scored.

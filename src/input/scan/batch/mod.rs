@@ -82,6 +82,12 @@ fn between_quotes(quotes: u64) -> u64 {
     [1, 2, 4, 8, 16, 32].into_iter().fold(quotes, |inside, shift| inside ^ inside << shift)
 }
 
+/// Marks each byte that comes just before a marked one. `is_next_marked` is about the byte after the block.
+#[inline(always)]
+fn before(marks: u64, is_next_marked: bool) -> u64 {
+    marks >> 1 | u64::from(is_next_marked) << 63
+}
+
 /// The blocks that cover `start..limit`, each with its position.
 #[inline(always)]
 fn blocks(lines: Lines, start: usize, limit: usize) -> impl Iterator<Item = (usize, [u8x16; 4])> {
@@ -143,7 +149,8 @@ impl Batch {
             let mut row_ends = feeds;
             let mut wanted = if limit - at < BLOCK { (1 << (limit - at)) - 1 } else { u64::MAX };
             let is_special = |part: u8x16| part.simd_eq(quote) | part.simd_eq(carriage_return);
-            if was_inside | feeds & (feeds >> 1 | u64::from(is_line_break(next)) << 63) != 0
+            let before_empty_lines = feeds & before(feeds, is_line_break(next));
+            if was_inside | before_empty_lines != 0
                 || (is_special(block[0]) | is_special(block[1]) | is_special(block[2]) | is_special(block[3])).any()
             {
                 self.is_bare = false;
@@ -151,15 +158,14 @@ impl Batch {
                 let (inside, breaks) = (between_quotes(quotes) ^ was_inside, feeds | returns);
                 was_inside = (inside >> 63).wrapping_neg();
                 // A quote must open at the start of a cell and close at its end, unless it is one of a pair.
-                let is_edge = |at: usize| u64::from(lines.ends_cell(at) | (lines.bytes[at] == b'"'));
+                let is_edge = |at: usize| lines.ends_cell(at) | (lines.bytes[at] == b'"');
                 let edges = delimiters | breaks | quotes;
-                let after_edge = edges << 1 | if at == start { 1 } else { is_edge(at - 1) };
-                let before_edge = edges >> 1 | is_edge(at + BLOCK) << 63;
-                let odd = quotes & (inside & !after_edge | !inside & !before_edge);
+                let after_edge = edges << 1 | u64::from(at == start || is_edge(at - 1));
+                let odd = quotes & (inside & !after_edge | !inside & !before(edges, is_edge(at + BLOCK)));
                 wanted &= odd.wrapping_sub(1) & !odd;
                 delimiters &= !inside;
-                row_ends = breaks & !inside & !(breaks >> 1 | u64::from(is_line_break(next)) << 63);
-                let line_ends = feeds | returns & !(feeds >> 1 | u64::from(next == b'\n') << 63);
+                row_ends = breaks & !inside & !before(breaks, is_line_break(next));
+                let line_ends = feeds | returns & !before(feeds, next == b'\n');
                 let mut extra = line_ends & !row_ends & if plan.counts_inner_breaks { u64::MAX } else { !inside };
                 while extra != 0 {
                     self.extra_breaks.push(at as u32 + extra.trailing_zeros());
