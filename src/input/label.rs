@@ -4,7 +4,10 @@ use foldhash::{HashMap, HashMapExt};
 use icu_normalizer::ComposingNormalizerBorrowed;
 use itertools::Itertools;
 
-use super::{scan::number::unwrapped, vocabulary::is_boundary};
+use super::{
+    scan::number::unwrapped,
+    vocabulary::{is_boundary, run_together},
+};
 
 const NFC: ComposingNormalizerBorrowed = ComposingNormalizerBorrowed::new_nfc();
 
@@ -48,7 +51,7 @@ pub fn identity(label: &str, decimal_mark: u8) -> String {
 
 /// What is left of a name after tools have changed its case and punctuation, as R's `make.names` does.
 pub fn loose(label: &str) -> String {
-    NFC.normalize(label).chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    run_together(&NFC.normalize(label))
 }
 
 /// Finds labels by the names that headers give them.

@@ -131,6 +131,11 @@ pub fn words(header: &str) -> Vec<String> {
     words
 }
 
+/// Its [`words`] as one: `ytrue`.
+pub fn run_together(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 /// Whether one word can end and another begin between these characters.
 pub fn is_boundary(before: char, after: char) -> bool {
     !before.is_alphanumeric()
@@ -157,7 +162,7 @@ impl Meaning {
 
     /// Whether the whole header means this.
     pub fn names(self, header: &str) -> bool {
-        self.has(&header.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>())
+        self.has(&run_together(header))
     }
 
     /// Whether any word of the header means this.

@@ -217,16 +217,20 @@ fn read_ladders<T>(sample: &Sample, scales: Option<&[f64]>, read: impl Fn(&Ladde
         if is_counted {
             ladder.count_sorted(Ranked::negatives(sample, class));
         }
-        ladders.push((class, ladder, is_counted));
+        ladders.push((class, ladder));
         if rungs < RUNGS_AT_ONCE && class + 1 < sample.width {
             continue;
         }
-        for_each_tile(sample, |tile| {
-            for (class, ladder, _) in ladders.iter_mut().filter(|(.., is_counted)| !is_counted) {
-                ladder.count(tile, *class, scales, &mut placing);
-            }
-        });
-        results.extend(ladders.drain(..).map(|(_, ladder, _)| read(&ladder)));
+        // Such a ladder is too long for another to follow it, so only the last can have been counted.
+        let uncounted = ladders.len() - usize::from(is_counted);
+        if uncounted > 0 {
+            for_each_tile(sample, |tile| {
+                for (class, ladder) in &mut ladders[..uncounted] {
+                    ladder.count(tile, *class, scales, &mut placing);
+                }
+            });
+        }
+        results.extend(ladders.drain(..).map(|(_, ladder)| read(&ladder)));
         rungs = 0;
     }
     results

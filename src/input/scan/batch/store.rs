@@ -1,12 +1,12 @@
 //! Reading a batch's cells, a column at a time.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use super::Batch;
 use crate::input::scan::{
     Action, Scale,
     cell::{has_swallowed_rows, is_weight, score_at},
-    fields::{Stop, is_line_break},
+    fields::{Lines, Stop, is_line_break},
     id, number,
     probability::{Digits, Parser},
     record::RowReader,
@@ -52,10 +52,13 @@ impl Batch {
         self.store_scores::<IS_BARE>(reader)
     }
 
-    /// The long way, for one cell.
+    /// A cell's text by the long way, with its escapes undone.
+    fn text<'a>(&self, lines: Lines<'a>, index: usize) -> Result<Cow<'a, [u8]>, Stop> {
+        Ok(lines.cell(self.ends[index].wrapping_add(1) as usize)?.0)
+    }
+
     fn store_cell(&self, reader: &mut RowReader, action: Action, index: usize) -> Result<(), Stop> {
-        let (text, _) = reader.lines.cell(self.ends[index].wrapping_add(1) as usize)?;
-        Ok(reader.store(action, &text)?)
+        Ok(reader.store(action, &self.text(reader.lines, index)?)?)
     }
 
     /// Where the texts of a column's cells are, in these rows.
@@ -117,8 +120,9 @@ impl Batch {
         let lines = reader.lines;
         let cells = |rows| self.texts::<IS_BARE>(lines.bytes, column, rows);
         let text = |row: usize| {
-            let (text, _) = lines.cell(self.ends[row * self.width + column].wrapping_add(1) as usize).ok()?;
-            (!has_swallowed_rows(action, &text, lines.delimiter)).then_some(text)
+            self.text(lines, row * self.width + column)
+                .ok()
+                .filter(|text| !has_swallowed_rows(action, text, lines.delimiter))
         };
         let stored = reader.coders[slot].push_column(action, self.rows, lines.bytes, cells, text);
         stored.map_err(|(_, problem)| problem.into())
