@@ -297,14 +297,16 @@ proptest! {
         records in prop::collection::vec(prop::array::uniform2(prop_oneof![30 => 0..VALID_VALUES - 3, 1 => 0..VALUES.len()]), 3..12),
         is_list: bool,
     ) {
-        let record = |&[a, b]: &[usize; 2]| format!(r#"{{"truth": "a", "x": {}, "y":{}}}"#, VALUES[a], VALUES[b]);
-        let mut texts = records.iter().map(record);
-        let json = if is_list { format!("[{}]\n", texts.join(" ,\n")) } else { texts.join("\r\n") };
-        let [part, whole] = [Container::JsonPart, Container::Json].map(|container| {
+        let [alike, each_its_own] = [0, 1].map(|spaces| {
+            let record = |(place, &[a, b]): (usize, &[usize; 2])| {
+                format!(r#"{{{}"truth": "a", "x": {}, "y":{{"z":{}}}}}"#, " ".repeat(place * spaces), VALUES[a], VALUES[b])
+            };
+            let mut texts = records.iter().enumerate().map(record);
+            let json = if is_list { format!("[{}]\n", texts.join(" ,\n")) } else { texts.join("\r\n") };
             let mut text = Vec::new();
-            container.unpack(std::io::Cursor::new(&json), &mut text).ok().map(|()| String::from_utf8(text).unwrap())
+            Container::Json.unpack(std::io::Cursor::new(&json), &mut text).ok().map(|()| String::from_utf8(text).unwrap())
         });
-        prop_assert_eq!(whole.is_some(), records.iter().flatten().all(|&value| value < VALID_VALUES));
-        prop_assert_eq!(part, whole);
+        prop_assert_eq!(alike.is_some(), records.iter().flatten().all(|&value| value < VALID_VALUES));
+        prop_assert_eq!(alike, each_its_own);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Four are right. The predicted class has a probability of 3/4, and the others 1/8.
 
+use classlens::analysis::Analysis;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
@@ -25,6 +26,12 @@ fn records(predicted: [&str; 6]) -> Vec<Value> {
 fn ranked_lines(record: impl Fn(&str, Vec<(&str, f64)>) -> Value) -> String {
     let ranked = |top| CLASSES.into_iter().zip(scores(top)).sorted_by(|a, b| b.1.total_cmp(&a.1)).collect();
     TRUTH.iter().zip(PREDICTED).map(|(truth, top)| record(truth, ranked(top))).join("\n")
+}
+
+/// A record as a Hugging Face pipeline gives it.
+fn pipeline(truth: &str, ranked: Vec<(&str, f64)>) -> Value {
+    let output = ranked.iter().map(|(label, score)| json!({"label": label, "score": score})).collect_vec();
+    json!({"label": truth, "output": output})
 }
 
 fn table(name: &str) -> Vec<u8> {
@@ -106,6 +113,35 @@ fn json_batches_are_read_alike_in_parts() {
 }
 
 #[test]
+fn json_columns_are_matched_by_their_index() {
+    let keyed = |labels: [&str; 6], rows: [usize; 6]| -> Map<_, _> {
+        rows.into_iter().map(|row| ((50 - row).to_string(), json!(labels[row]))).collect()
+    };
+    let truth = keyed(TRUTH, [0, 1, 2, 3, 4, 5]);
+    assert_one_model(json!({"truth": truth, "prediction": keyed(PREDICTED, [4, 2, 5, 0, 3, 1])}).to_string(), false);
+    // A series that was split off a larger one, beside an array.
+    assert_one_model(json!({"truth": truth, "prediction": PREDICTED}).to_string(), false);
+}
+
+#[test]
+fn json_may_be_in_a_legacy_encoding() {
+    let names = ["Bäume für Österreich", "größere Äste"];
+    let json = json!({"truth": names, "prediction": names}).to_string();
+    assert_eq!(report(encoding_rs::WINDOWS_1252.encode(&json).0)["classes"], json!(names));
+}
+
+#[test]
+fn ranked_scores_keep_their_classes_in_any_parts() {
+    let lines = (ranked_lines(pipeline) + "\n").repeat(20);
+    for piece_bytes in [100, 700, 5000] {
+        let predictions = read_cut(lines.as_bytes(), &Default::default(), piece_bytes, 99).unwrap().predictions;
+        let report = Analysis::new(predictions).report(Default::default(), &[], None);
+        let log_loss = number(&report["candidates"][0]["pooled"]["log_loss"]);
+        assert_close(log_loss, -(4.0 * 0.75_f64.ln() + 2.0 * 0.125_f64.ln()) / 6.0);
+    }
+}
+
+#[test]
 fn json_lists_that_are_not_rows_are_refused() {
     assert_mentions(
         &refusal(json!({"y_true": TRUTH, "y_pred": PREDICTED[..5]}).to_string()),
@@ -124,7 +160,6 @@ fn pythons_bare_words_are_read_and_text_is_left_alone() {
 
 #[test]
 fn scores_follow_the_classes_that_are_named_beside_them() {
-    let pipeline = |truth: &str, ranked: Vec<(&str, f64)>| json!({"label": truth, "output": ranked.iter().map(|(label, score)| json!({"label": label, "score": score})).collect_vec()});
     let zero_shot = |truth: &str, ranked: Vec<(&str, f64)>| {
         let (labels, scores): (Vec<_>, Vec<_>) = ranked.into_iter().unzip();
         json!({"truth": truth, "labels": labels, "scores": scores})

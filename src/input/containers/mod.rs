@@ -25,7 +25,7 @@ pub enum Container {
     Utf16,
     Aligned,
     Json,
-    /// Part of a JSON file: nothing but records, bare or in a list, in UTF-8.
+    /// Part of a JSON file, in UTF-8.
     JsonPart,
     Arff,
     Xlsx,

@@ -10,16 +10,19 @@ use crate::input::{Source, scan::Effort};
 
 /// How far to look for a place to cut.
 const LOOK_BYTES: u64 = 256 << 10;
+/// Every part begins with about so much of the file's own opening. That settles what comes first: the byte order, the
+/// kind of record, and the columns with their order.
+const OPENING_BYTES: u64 = 32 << 10;
 
 /// Finds the first gap, which belongs to neither part.
 type FindGap = fn(&[u8]) -> Option<Range<usize>>;
 
 /// How to cut a file so that each part is a file of the same kind.
-struct Cutting<'a> {
+struct Cutting {
     container: Container,
     find_gap: FindGap,
-    /// What a part needs after a gap, and before one.
-    brackets: (&'a [u8], &'a [u8]),
+    /// What a part needs before a gap.
+    closing: &'static [u8],
 }
 
 fn after_line_feed<const N: usize>(bytes: &[u8], line_feed: [u8; N]) -> Option<Range<usize>> {
@@ -35,18 +38,18 @@ fn comma_between_objects(bytes: &[u8]) -> Option<Range<usize>> {
     memchr::memchr_iter(b',', bytes).find(is_between).map(|at| at..at + 1)
 }
 
-impl<'a> Cutting<'a> {
-    fn of(container: Container, start: &'a [u8]) -> Option<Self> {
-        let (container, find_gap, brackets): (_, FindGap, (&[u8], &[u8])) = match (container, start) {
-            (Container::Utf16, [0xff, ..]) => (container, |bytes| after_line_feed(bytes, *b"\n\0"), (&start[..2], b"")),
-            (Container::Utf16, _) => (container, |bytes| after_line_feed(bytes, *b"\0\n"), (&start[..2], b"")),
-            (Container::Json, [b'[', ..]) => (Container::JsonPart, comma_between_objects, (b"[", b"]")),
+impl Cutting {
+    fn of(container: Container, start: &[u8]) -> Option<Self> {
+        let (container, find_gap, closing): (_, FindGap, &[u8]) = match (container, start) {
+            (Container::Utf16, [0xff, ..]) => (container, |bytes| after_line_feed(bytes, *b"\n\0"), b""),
+            (Container::Utf16, _) => (container, |bytes| after_line_feed(bytes, *b"\0\n"), b""),
+            (Container::Json, [b'[', ..]) => (Container::JsonPart, comma_between_objects, b"]"),
             (Container::Json, _) if json::may_be_lines(start) => {
-                (Container::JsonPart, |bytes| after_line_feed(bytes, *b"\n"), (b"", b""))
+                (Container::JsonPart, |bytes| after_line_feed(bytes, *b"\n"), b"")
             }
             _ => return None,
         };
-        Some(Self { container, find_gap, brackets })
+        Some(Self { container, find_gap, closing })
     }
 
     async fn gap_from(&self, source: &impl Source, offset: u64) -> Option<Range<u64>> {
@@ -56,20 +59,24 @@ impl<'a> Cutting<'a> {
         Some(offset + gap.start as u64..offset + gap.end as u64).filter(|gap| gap.end < source.size())
     }
 
+    /// The opening alone, and then the opening with each later stretch.
     async fn parts<S: Source>(&self, source: &S) -> Option<Vec<S>> {
         let size = source.size();
         let next =
             |&from: &u64| Some(from + source.piece_bytes(size - from, Effort::Heavy)).filter(|&offset| offset < size);
-        let gaps = join_all(std::iter::successors(next(&0), next).map(|offset| self.gap_from(source, offset))).await;
-        let gaps = std::iter::once(0..0).chain(gaps.into_iter().flatten().dedup()).chain(std::iter::once(size..size));
-        let [opening, closing] = [self.brackets.0, self.brackets.1].map(|bracket| source.with_bytes(bracket.to_vec()));
-        let part = |(before, after): (Range<u64>, Range<u64>)| {
-            let opening = (&opening, 0..if before.end > 0 { opening.size() } else { 0 });
-            let closing = (&closing, 0..if after.start < size { closing.size() } else { 0 });
-            source.with_stretches(&[opening, (source, before.end..after.start), closing]).ok()
+        let first_cut = next(&0)?;
+        let offsets =
+            [OPENING_BYTES.min(first_cut / 2)].into_iter().chain(std::iter::successors(Some(first_cut), next));
+        let gaps = join_all(offsets.map(|offset| self.gap_from(source, offset))).await;
+        let opening = gaps[0].clone()?;
+        let closing = source.with_bytes(self.closing.to_vec());
+        let part = |opening_end: u64, stretch: Range<u64>| {
+            let closing = (&closing, 0..if stretch.end < size { closing.size() } else { 0 });
+            source.with_stretches(&[(source, 0..opening_end), (source, stretch), closing]).ok()
         };
-        let gaps = gaps.collect_vec();
-        (gaps.len() > 2).then(|| gaps.into_iter().tuple_windows().map(part).collect())?
+        let gaps = gaps.into_iter().flatten().dedup().chain(std::iter::once(size..size));
+        let later = gaps.tuple_windows().map(|(before, after)| part(opening.end, before.end..after.start));
+        [part(opening.start, 0..0)].into_iter().chain(later).collect()
     }
 }
 
@@ -78,18 +85,10 @@ impl<'a> Cutting<'a> {
 pub async fn in_parts<S: Source>(source: &S, container: Container, start: &[u8]) -> Option<S> {
     let cutting = Cutting::of(container, start)?;
     let texts = source.unpack(cutting.container, &cutting.parts(source).await?).await.ok()?;
-    let header_bytes = if container == Container::Json { shared_header(&texts).await? } else { 0 };
+    let opening_bytes = Some(texts[0].size()).filter(|&bytes| bytes > 0)?;
+    let openings = try_join_all(texts.iter().map(|text| text.read(0..opening_bytes.min(text.size())))).await.ok()?;
     let bodies =
-        texts.iter().enumerate().map(|(place, text)| (text, if place == 0 { 0 } else { header_bytes }..text.size()));
-    source.with_stretches(&bodies.collect_vec()).ok()
-}
-
-/// The length of the header line, if every part found the same keys in the same order.
-async fn shared_header(texts: &[impl Source]) -> Option<u64> {
-    let start = texts[0].read(0..texts[0].size().min(LOOK_BYTES)).await.ok()?;
-    let length = after_line_feed(&start, *b"\n")?.end as u64;
-    let headers = try_join_all(texts.iter().map(|text| text.read(0..length.min(text.size())))).await.ok()?;
-    // With an odd number of quotes, the line feed is inside a key.
-    let is_whole = headers[0].iter().filter(|&&byte| byte == b'"').count().is_multiple_of(2);
-    (is_whole && headers.iter().all_equal()).then_some(length)
+        texts.iter().enumerate().map(|(place, text)| (text, if place == 0 { 0 } else { opening_bytes }..text.size()));
+    // They differ if a part found a key that the opening lacks.
+    openings.iter().all_equal().then(|| source.with_stretches(&bodies.collect_vec()).ok())?
 }

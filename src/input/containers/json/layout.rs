@@ -1,19 +1,24 @@
 //! A program writes every record alike. Once one has been parsed, the next need only be held against it.
 
-use std::borrow::Cow;
-
+use itertools::Itertools;
 use serde_json::value::RawValue;
 use wide::u8x16;
 
-use super::entries::{Entry, cell, is_list_of, is_object, leading};
+use super::{
+    entries::{is_list_of, is_object, leading},
+    rows::Row,
+};
 
 /// The text before, between and after a record's values, each of which is one cell.
 pub struct Layout<'a> {
-    before_values: Vec<&'a str>,
+    /// Each value's column, with the text before it.
+    slots: Vec<(&'a str, usize)>,
     ending: &'a str,
+    /// The last record's row. What the record did not give stays the same in the next.
+    pub values: Vec<&'a str>,
 }
 
-fn is_one_cell(value: &RawValue) -> bool {
+fn is_one_cell(value: &str) -> bool {
     !is_object(value) && !is_list_of('{', value) && !is_list_of('"', value)
 }
 
@@ -31,48 +36,50 @@ fn is_at_most(bytes: u8x16, most: u8) -> u8x16 {
     bytes.min(u8x16::splat(most)).simd_eq(bytes)
 }
 
-/// The first value and its length, if it is `d.ddd` or text without escapes.
+/// The length of the first value, if it is `d.ddd` or text without escapes.
 #[inline(always)]
-fn usual_value(json: &str) -> Option<(&str, usize)> {
+fn usual_length(json: &str) -> Option<usize> {
     match json.as_bytes() {
         [b'"', text @ ..] => {
             let is = |bytes: u8x16, byte| bytes.simd_eq(u8x16::splat(byte));
             let length = run(text, |bytes| is(bytes, b'"') | is(bytes, b'\\') | is_at_most(bytes, 0x1f))?;
-            (text[length] == b'"').then(|| (&json[1..=length], length + 2))
+            (text[length] == b'"').then_some(length + 2)
         }
         [b'0'..=b'9', b'.', decimals @ ..] => {
             let length = run(decimals, |bytes| !is_at_most(bytes - u8x16::splat(b'0'), 9))?;
-            (length > 0 && !matches!(decimals[length], b'e' | b'E')).then(|| (&json[..length + 2], length + 2))
+            (length > 0 && !matches!(decimals[length], b'e' | b'E')).then_some(length + 2)
         }
         _ => None,
     }
 }
 
 impl<'a> Layout<'a> {
-    /// `entries` are what was parsed from `record`.
-    pub fn of(record: &'a str, entries: &[Entry<'a>]) -> Option<Self> {
+    /// `row` is what was made of `record`.
+    pub fn of(record: &'a str, row: Row<'a>) -> Option<Self> {
+        if row.has_named_scores || !row.values.iter().all(|value| is_one_cell(value)) {
+            return None;
+        }
+        let starts = row.values.iter().map(|value| value.as_ptr().addr().wrapping_sub(record.as_ptr().addr()));
         let mut done = 0;
-        let before = |(_, value): &Entry| {
-            let start = value.get().as_ptr().addr() - record.as_ptr().addr();
-            is_one_cell(value).then(|| &record[std::mem::replace(&mut done, start + value.get().len())..start])
+        let slot = |(start, column): (usize, usize)| {
+            (&record[std::mem::replace(&mut done, start + row.values[column].len())..start], column)
         };
-        Some(Self { before_values: entries.iter().map(before).collect::<Option<_>>()?, ending: &record[done..] })
+        let slots = starts.zip(0..).filter(|&(start, _)| start < record.len()).sorted_unstable().map(slot).collect();
+        Some(Self { slots, ending: &record[done..], values: row.values })
     }
 
-    /// Puts the first record's values in `cells` and returns what follows it, if it is laid out like this.
+    /// Takes the first record's values and returns what follows it, if it is laid out like this.
     #[inline(never)]
-    pub fn read(&self, mut json: &'a str, cells: &mut Vec<Cow<'a, str>>) -> Option<&'a str> {
-        cells.clear();
-        for before in &self.before_values {
+    pub fn read(&mut self, mut json: &'a str) -> Option<&'a str> {
+        for &(before, column) in &self.slots {
             json = json.strip_prefix(before)?;
-            if let Some((text, length)) = usual_value(json) {
-                cells.push(text.into());
-                json = &json[length..];
-            } else {
-                let (value, rest) = leading::<&RawValue>(json).filter(|(value, _)| is_one_cell(value))?;
-                cells.push(cell(value));
-                json = rest;
-            }
+            (self.values[column], json) = match usual_length(json) {
+                Some(length) => json.split_at(length),
+                None => {
+                    let (value, rest) = leading::<&RawValue>(json).ok()?;
+                    is_one_cell(value.get()).then_some((value.get(), rest))?
+                }
+            };
         }
         json.strip_prefix(self.ending)
     }

@@ -1,7 +1,10 @@
 //! JSON as CSV: JSON Lines, an array of records, and the other shapes that pandas and people's scripts write.
 
+mod columns;
 mod entries;
 mod layout;
+mod named_scores;
+mod records;
 mod rows;
 mod shapes;
 
@@ -10,14 +13,10 @@ use std::{
     io::{Read, Write},
 };
 
-use serde_json::{Deserializer, value::RawValue};
+use encoding_rs::Encoding;
+use serde::de::IgnoredAny;
 
-use self::{
-    entries::{Entries, leading},
-    layout::Layout,
-    rows::Rows,
-    shapes::{Unfolding, holds_many},
-};
+use self::{rows::Rows, shapes::Unfolding};
 use super::AnyError;
 use crate::input::{Refusal, text};
 
@@ -66,21 +65,23 @@ fn without_bare_words(json: &str) -> Cow<'_, str> {
     Cow::Owned(mended + &json[copied..])
 }
 
-/// Writes the records that `push` gives, which it does twice if a key first appears after the first record.
-fn write_rows(json: &str, push: fn(&str, &mut Rows) -> Result<(), AnyError>, text: impl Write) -> Result<(), AnyError> {
+fn write_rows(json: &str, text: impl Write) -> Result<(), AnyError> {
     let json = without_bare_words(json.trim_end_matches(['\0', '\x1a']));
     let mut rows = Rows::with_room(json.len());
-    push(&json, &mut rows)?;
-    if rows.is_ragged {
-        rows = rows.emptied();
-        push(&json, &mut rows)?;
-    }
+    Unfolding::new(&mut rows).file(&json).map_err(|error| {
+        // Values are parsed one at a time, so only a pass over the whole text knows the line of a fault.
+        let mut values = serde_json::Deserializer::from_str(&json).into_iter::<IgnoredAny>();
+        values.find_map(Result::err).map_or(error, AnyError::from)
+    })?;
     rows.write_to(text)
 }
 
-fn convert(mut json: impl Read, write: impl FnOnce(&mut [u8]) -> Result<(), AnyError>) -> Result<(), Refusal> {
+fn convert(mut json: impl Read, write: impl FnOnce(&[u8]) -> Result<(), AnyError>) -> Result<(), Refusal> {
     let mut bytes = Vec::new();
-    let converted = json.read_to_end(&mut bytes).map_err(AnyError::from).and_then(|_| write(&mut bytes));
+    let converted = json.read_to_end(&mut bytes).map_err(AnyError::from).and_then(|_| {
+        blank_remarks(&mut bytes);
+        write(&bytes)
+    });
     converted.map_err(|error| Refusal::unreadable("JSON", error))
 }
 
@@ -96,50 +97,22 @@ fn blank_remarks(mut bytes: &mut [u8]) {
     }
 }
 
-pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
-    let push_all = |json: &str, rows: &mut Rows| {
-        let values: Vec<&RawValue> = Deserializer::from_str(json).into_iter().collect::<Result<_, _>>()?;
-        match values[..] {
-            [document] => Unfolding::new(rows).document(&[], document),
-            _ => Unfolding::new(rows).list(&[], &values),
-        }
-    };
-    convert(json, |bytes| {
-        blank_remarks(bytes);
-        // Splitting takes a millisecond a megabyte.
-        let strings = bytes.split(|&byte| byte == b'"').take(if bytes.is_ascii() { 0 } else { usize::MAX });
-        let (json, ..) = text::encoding_of(strings).decode(bytes);
-        write_rows(&json, push_all, text)
+/// What stands between quotes and is not all ASCII.
+fn strings_beyond_ascii(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (ascii, rest) = bytes.split_at(Encoding::ascii_valid_up_to(bytes));
+        let end = ascii.len() + memchr::memchr(b'"', rest)?;
+        let string = &bytes[memchr::memrchr(b'"', ascii).map_or(0, |quote| quote + 1)..end];
+        bytes = &bytes[end..];
+        Some(string)
     })
 }
 
-fn push_records(json: &str, rows: &mut Rows) -> Result<(), AnyError> {
-    const SPACES: [char; 4] = [' ', '\t', '\n', '\r'];
-    let json = json.trim_matches(SPACES);
-    let listed = json.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    let (mut rest, mut layout, mut cells) = (listed.unwrap_or(json).trim_matches(SPACES), None::<Layout>, Vec::new());
-    let mut is_first = true;
-    while !rest.is_empty() {
-        if !is_first && listed.is_some() {
-            rest = rest.strip_prefix(',').ok_or("a comma is missing")?.trim_start_matches(SPACES);
-        }
-        if let Some(after) = layout.as_ref().and_then(|layout| layout.read(rest, &mut cells)) {
-            rows.push_cells(&cells)?;
-            rest = after.trim_start_matches(SPACES);
-            continue;
-        }
-        let (Entries(record), after) = leading(rest).ok_or("it is not a record")?;
-        if std::mem::take(&mut is_first) && holds_many(&record) {
-            return Err("it holds tables".into());
-        }
-        layout = rows.is_headed_by(&record).then(|| Layout::of(&rest[..rest.len() - after.len()], &record)).flatten();
-        rows.push(&[], record)?;
-        rest = after.trim_start_matches(SPACES);
-    }
-    Ok(())
+pub fn to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
+    convert(json, |bytes| write_rows(&text::encoding_of(strings_beyond_ascii(bytes)).decode(bytes).0, text))
 }
 
-/// Takes only plain records. Any other shape is refused, so that the file is then read whole.
+/// Takes only UTF-8: a part may hold too little of another encoding to tell which it is.
 pub fn part_to_csv(json: impl Read, text: impl Write) -> Result<(), Refusal> {
-    convert(json, |bytes| write_rows(str::from_utf8(bytes)?, push_records, text))
+    convert(json, |bytes| write_rows(str::from_utf8(bytes)?, text))
 }

@@ -5,129 +5,117 @@ use std::{borrow::Cow, io::Write};
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
-use itertools::Itertools;
-use serde_json::value::RawValue;
 
-use super::entries::{Entry, cell, entries, is_list_of, is_object, items};
+use super::{
+    entries::{Entry, cell, entries, is_list_of, is_object},
+    named_scores::ScoreNamer,
+};
 use crate::input::{
     containers::{AnyError, csv_writer},
     limits,
-    vocabulary::Meaning,
 };
 
+/// A record's values in the order of the columns, each as the JSON that was written.
+#[derive(Default)]
+pub struct Row<'a> {
+    pub values: Vec<&'a str>,
+    /// Whether values chose some of the columns, so that the same keys may go elsewhere in the next record.
+    pub has_named_scores: bool,
+}
+
 /// The header is not known until the last record has been seen.
+#[derive(Default)]
 pub struct Rows {
     headers: IndexSet<String, FixedState>,
-    writer: csv::Writer<Vec<u8>>,
-    /// The writer is quickest with a row in this form.
-    record: csv::ByteRecord,
-    /// Whether a column first appeared after some rows had been written without it.
-    pub is_ragged: bool,
-    count: usize,
-}
-
-fn number(value: &RawValue) -> Option<f64> {
-    value.get().parse().ok()
-}
-
-/// `[{"label": "cat", "score": 0.9}, …]` as the top label, and each label's score.
-fn scored_labels<'a>(key: &str, list: &'a RawValue) -> Option<Vec<Entry<'a>>> {
-    let pair = |item: &'a RawValue| {
-        let (first, second) = entries(item).ok()?.into_iter().collect_tuple()?;
-        let (label, score) =
-            [(&second, &first), (&first, &second)].into_iter().find(|(_, score)| Meaning::TopScore.names(&score.0))?;
-        Some((label.1, score.1, number(score.1)?))
-    };
-    let pairs: Vec<_> = items(list).ok()?.into_iter().map(pair).collect::<Option<_>>()?;
-    let top = pairs.iter().rev().max_by(|a, b| a.2.total_cmp(&b.2))?.0;
-    let header = |label| if pairs.len() > 1 { format!("{key}.score.{}", cell(label)) } else { format!("{key}.score") };
-    let scores = pairs.iter().map(|&(label, score, _)| (header(label).into(), score));
-    let is_prediction = Meaning::Prediction.names(key);
-    let top_header = if is_prediction { key.to_owned() } else { format!("{key}.prediction") };
-    Some([(top_header.into(), top)].into_iter().chain(scores).collect())
-}
-
-/// `"labels": ["fox", "cat"], "scores": [0.9, 0.1]` as `scores.fox` and `scores.cat`, among the other entries.
-fn with_named_scores<'a>(record: &[Entry<'a>]) -> Option<Vec<Entry<'a>>> {
-    // A bare `labels` that holds numbers is as likely a one-hot truth.
-    let (list_key, list) =
-        record.iter().find(|(key, value)| is_list_of('"', value) && Meaning::ClassList.names(key))?;
-    let names = items(list).ok()?;
-    let named = |(key, value): &Entry<'a>| {
-        let is_score = [Meaning::Probability, Meaning::Logit].iter().any(|meaning| meaning.is_mentioned_by(key));
-        let scores = items(value).ok().filter(|scores| is_score && scores.len() == names.len())?;
-        let column = |(name, score)| Some((format!("{key}.{}", cell(name)).into(), number(score).and(Some(score))?));
-        names.iter().copied().zip(scores).map(column).collect::<Option<Vec<Entry>>>()
-    };
-    let others = record.iter().filter(|(key, _)| key != list_key);
-    let all = others.flat_map(|entry| named(entry).unwrap_or_else(|| vec![entry.clone()])).collect_vec();
-    (all.len() >= record.len()).then_some(all)
+    namer: ScoreNamer,
+    text: Vec<u8>,
+    /// Where each row's line feed is, and how many cells the row has.
+    ends: Vec<(usize, usize)>,
 }
 
 impl Rows {
     pub fn with_room(bytes: usize) -> Self {
-        let writer = csv_writer(Vec::with_capacity(bytes));
-        Self { headers: IndexSet::default(), writer, record: csv::ByteRecord::new(), is_ragged: false, count: 0 }
+        Self { text: Vec::with_capacity(bytes), ..Self::default() }
     }
 
-    /// No rows, under the headers found so far.
-    pub fn emptied(self) -> Self {
-        Self { headers: self.headers, ..Self::with_room(self.writer.get_ref().len()) }
-    }
-
-    fn place<'a>(&mut self, prefix: &str, record: Vec<Entry<'a>>, row: &mut Vec<Cow<'a, str>>) -> Result<(), AnyError> {
-        for (place, (key, value)) in with_named_scores(&record).unwrap_or(record).into_iter().enumerate() {
-            let key = if prefix.is_empty() { key } else { Cow::Owned(format!("{prefix}.{key}")) };
-            if is_object(value) && key.matches('.').count() < 4 {
-                self.place(&key, entries(value)?, row)?;
-                continue;
+    fn place<'a>(&mut self, prefix: &str, record: &[Entry<'a>], row: &mut Row<'a>) -> Result<(), AnyError> {
+        let named = self.namer.beside_class_list(record);
+        row.has_named_scores |= named.is_some();
+        for (place, (key, value)) in named.as_deref().unwrap_or(record).iter().enumerate() {
+            let key = if prefix.is_empty() { Cow::Borrowed(&**key) } else { [prefix, ".", key].concat().into() };
+            if is_object(value.get()) && key.matches('.').count() < 4 {
+                self.place(&key, &entries(value)?, row)?;
+            } else if is_list_of('{', value.get())
+                && let Some(scores) = self.namer.scored_labels(&key, value)
+            {
+                row.has_named_scores = true;
+                self.place("", &scores, row)?;
+            } else {
+                let column = self.column(place, &key)?;
+                row.values.resize(self.headers.len(), "null");
+                row.values[column] = value.get();
             }
-            if let Some(scores) = is_list_of('{', value).then(|| scored_labels(&key, value)).flatten() {
-                self.place("", scores, row)?;
-                continue;
-            }
-            let known = self.headers.get_index(place).filter(|header| **header == key).map(|_| place);
-            let column = known.or_else(|| self.headers.get_index_of(&*key)).unwrap_or_else(|| {
-                self.is_ragged |= self.count > 0;
-                self.headers.insert_full(key.into_owned()).0
-            });
-            if self.headers.len() > 2 * limits::CLASSES {
-                return Err("its records have too many different keys".into());
-            }
-            row.resize(self.headers.len(), Cow::Borrowed(""));
-            row[column] = cell(value);
         }
         Ok(())
     }
 
-    /// `shared` are the cells that a record has by where it stands in the file.
-    pub fn push<'a>(&mut self, shared: &[Entry<'a>], mut record: Vec<Entry<'a>>) -> Result<(), AnyError> {
-        let mut row = vec![Cow::Borrowed(""); self.headers.len()];
-        if !shared.is_empty() {
-            record.splice(..0, shared.iter().cloned());
+    fn column(&mut self, likely: usize, key: &str) -> Result<usize, AnyError> {
+        let known = self.headers.get_index(likely).filter(|header| *header == key).map(|_| likely);
+        match known.or_else(|| self.headers.get_index_of(key)) {
+            Some(column) => Ok(column),
+            None if self.headers.len() == 2 * limits::CLASSES => Err("its records have too many different keys".into()),
+            None => Ok(self.headers.insert_full(key.to_owned()).0),
         }
+    }
+
+    #[inline(never)]
+    pub fn push<'a>(&mut self, record: &[Entry<'a>]) -> Result<Row<'a>, AnyError> {
+        let mut row = Row { values: vec!["null"; self.headers.len()], has_named_scores: false };
         self.place("", record, &mut row)?;
-        self.push_cells(&row)
+        self.push_values(&row.values);
+        Ok(row)
     }
 
-    /// Whether the record's keys are the headers so far, in their order.
-    pub fn is_headed_by(&self, record: &[Entry]) -> bool {
-        self.headers.iter().eq(record.iter().map(|(key, _)| key))
+    #[inline(never)]
+    pub fn push_values(&mut self, values: &[&str]) {
+        for (column, &value) in values.iter().enumerate() {
+            if column > 0 {
+                self.text.push(b',');
+            }
+            match value.as_bytes() {
+                b"null" | b"\"\"" => {}
+                // A number, or text without escapes, is a cell of CSV as it stands.
+                [b'-' | b'0'..=b'9', ..] => self.text.extend(value.as_bytes()),
+                [b'"', text @ ..] if memchr::memchr(b'\\', text).is_none() => self.text.extend(value.as_bytes()),
+                _ => self.push_quoted(&cell(value)),
+            }
+        }
+        self.ends.push((self.text.len(), values.len()));
+        self.text.push(b'\n');
     }
 
-    pub fn push_cells(&mut self, cells: &[Cow<str>]) -> Result<(), AnyError> {
-        self.count += 1;
-        self.record.clear();
-        cells.iter().for_each(|cell| self.record.push_field(cell.as_bytes()));
-        Ok(self.writer.write_byte_record(&self.record)?)
+    fn push_quoted(&mut self, cell: &str) {
+        self.text.push(b'"');
+        for stretch in cell.split('"') {
+            self.text.extend(stretch.as_bytes());
+            self.text.extend(b"\"\"");
+        }
+        self.text.pop();
     }
 
     pub fn write_to(self, mut text: impl Write) -> Result<(), AnyError> {
-        if self.count > 0 {
+        if !self.ends.is_empty() {
             let mut header = csv_writer(&mut text);
             header.write_record(&self.headers)?;
             header.flush()?;
         }
-        Ok(text.write_all(&self.writer.into_inner()?)?)
+        // Rows from before the last column appeared lack its cell.
+        let (commas, mut written) = (vec![b','; self.headers.len()], 0);
+        for &(end, cells) in self.ends.iter().take_while(|&&(_, cells)| cells < self.headers.len()) {
+            text.write_all(&self.text[written..end])?;
+            text.write_all(&commas[cells.max(1)..])?;
+            written = end;
+        }
+        Ok(text.write_all(&self.text[written..])?)
     }
 }

@@ -2,15 +2,16 @@
 //!
 //! A *table* is a list of records, or an object whose values are its columns. A document may hold several.
 
-use std::borrow::Cow;
-
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{
-    entries::{Entry, cell, entries, first_item, is_list, is_list_of, is_object, items},
+    columns::{Column, push_columns},
+    entries::{
+        Entries, Entry, after_spaces, cell, entries, first_item, is_list, is_list_of, is_object, items, leading,
+        leading_record,
+    },
+    records::{Records, Run},
     rows::Rows,
 };
 use crate::{
@@ -27,7 +28,7 @@ use crate::{
 const MOST_LEVELS: usize = 4;
 
 fn is_nested(value: &RawValue) -> bool {
-    is_list(value) || is_object(value)
+    is_list(value.get()) || is_object(value.get())
 }
 
 fn has_labels(record: &[Entry]) -> bool {
@@ -42,7 +43,9 @@ fn is_truth(key: &str) -> bool {
 /// Whether a record holds many rows' labels, as a batch or a model's results do. The lists of a multi-label row are
 /// either sets or all 0 and 1.
 fn is_batch(record: &[Entry]) -> bool {
-    let Some((_, truth)) = record.iter().find(|(key, value)| is_list(value) && is_truth(key)) else { return false };
+    let Some((_, truth)) = record.iter().find(|(key, value)| is_list(value.get()) && is_truth(key)) else {
+        return false;
+    };
     let labels = items(truth).unwrap_or_default().into_iter().map(RawValue::get).collect_vec();
     let is_flag = |label: &&str| label.parse::<f64>().is_ok_and(|value| (0.0..=1.0).contains(&value));
     let is_named = record.iter().any(|(key, _)| Meaning::Model.names(key) || Meaning::Resample.is_mentioned_by(key));
@@ -51,14 +54,14 @@ fn is_batch(record: &[Entry]) -> bool {
 
 fn holds_table(value: &RawValue, levels: usize) -> bool {
     if let Some(first) = first_item(value) {
-        return is_object(first) && entries(first).is_ok_and(|record| has_labels(&record));
+        return is_object(first.get()) && entries(first).is_ok_and(|record| has_labels(&record));
     }
     let is_table = |(key, value): &Entry| (is_nested(value) && names_labels(key)) || holds_table(value, levels - 1);
-    levels > 0 && is_object(value) && entries(value).is_ok_and(|inner| inner.iter().any(is_table))
+    levels > 0 && is_object(value.get()) && entries(value).is_ok_and(|inner| inner.iter().any(is_table))
 }
 
 /// Whether what stands in a record's place is a table, or holds one.
-pub fn holds_many(record: &[Entry]) -> bool {
+fn holds_many(record: &[Entry]) -> bool {
     let has_label = record.iter().any(|(key, value)| (names_labels(key) || is_truth(key)) && !is_nested(value));
     let has_records = |(_, value): &Entry| {
         first_item(value)
@@ -89,25 +92,43 @@ impl<'r> Unfolding<'r> {
         Ok(Unfolding { rows: self.rows, levels: self.levels.checked_sub(1).ok_or("it is nested too deeply")? })
     }
 
-    pub fn document(&mut self, shared: &[Entry], value: &RawValue) -> Result<(), AnyError> {
-        if is_list(value) { self.list(shared, &items(value)?) } else { self.object(shared, entries(value)?) }
+    /// One document, or several values one after another, as in JSON Lines.
+    pub fn file(&mut self, json: &str) -> Result<(), AnyError> {
+        let json = after_spaces(json);
+        if is_list_of('{', json) {
+            return Run::Bare.walk(json, |json| self.table(&[], json)).map(drop);
+        }
+        match leading_record(json, &[])? {
+            (object, rest) if after_spaces(rest).is_empty() && is_object(json) => self.object(&[], object),
+            (_, rest) if after_spaces(rest).is_empty() => self.table(&[], json).map(drop),
+            _ => self.run(&[], Run::Bare, json).map(drop),
+        }
+    }
+
+    /// Pushes the table at the start of the text, and returns what follows it.
+    fn table<'a>(&mut self, shared: &[Entry<'a>], json: &'a str) -> Result<&'a str, AnyError> {
+        if is_list(json) {
+            return self.run(shared, Run::Listed, json);
+        }
+        let (Entries(object), rest) = leading(json)?;
+        self.object(shared, object).map(|()| rest)
     }
 
     /// Records, rows, or batches of either kind. The first item says which.
-    pub fn list(&mut self, shared: &[Entry], list: &[&RawValue]) -> Result<(), AnyError> {
-        let Some(&first) = list.first() else { return Ok(()) };
-        let are_tables = is_list_of('{', first) || holds_many(&entries(first)?);
-        list.iter().try_for_each(|item| {
-            if are_tables { self.deeper()?.document(shared, item) } else { self.rows.push(shared, entries(item)?) }
-        })
+    fn run<'a>(&mut self, shared: &[Entry<'a>], run: Run, json: &'a str) -> Result<&'a str, AnyError> {
+        let first = run.inside(json);
+        if is_list_of('{', first) || leading_record(first, &[]).is_ok_and(|(record, _)| holds_many(&record)) {
+            run.walk(json, |json| self.deeper()?.table(shared, json))
+        } else {
+            Records::new(self.rows, shared, &[]).push_all(run, json)
+        }
     }
 
     fn object(&mut self, shared: &[Entry], object: Vec<Entry>) -> Result<(), AnyError> {
         let part = |name: &str| object.iter().find(|(key, _)| key == name).map(|&(_, value)| value);
-        if let Some((columns, data)) = part("columns").zip(part("data")) {
-            let headers = items(columns)?.into_iter().map(cell).collect_vec();
-            let push = |row| self.rows.push(shared, headers.iter().cloned().zip(items(row)?).collect());
-            return items(data)?.into_iter().try_for_each(push);
+        if let Some((columns, data)) = part("columns").zip(part("data")).filter(|(_, data)| is_list(data.get())) {
+            let headers = items(columns)?.into_iter().map(|header| cell(header.get())).collect_vec();
+            return Records::new(self.rows, shared, &headers).push_all(Run::Listed, data.get()).map(drop);
         }
         let label_column =
             object.iter().find(|(key, value)| is_truth(key) && is_nested(value) && !Meaning::ClassList.names(key));
@@ -115,11 +136,15 @@ impl<'r> Unfolding<'r> {
             object.iter().filter(|(_, value)| label_column.is_none() && holds_table(value, self.levels)).collect_vec();
         if tables.is_empty() && label_column.is_none() {
             tables.extend(
-                object.iter().filter(|(_, value)| is_list_of('{', value)).max_by_key(|(_, list)| list.get().len()),
+                object
+                    .iter()
+                    .filter(|(_, value)| is_list_of('{', value.get()))
+                    .max_by_key(|(_, list)| list.get().len()),
             );
         }
         let is_keyed = |(key, value): &Entry| {
-            is_object(value) && (key.parse::<i64>().is_ok() || entries(value).is_ok_and(|record| has_labels(&record)))
+            is_object(value.get())
+                && (key.parse::<i64>().is_ok() || entries(value).is_ok_and(|record| has_labels(&record)))
         };
         let has_flat_labels = |(_, value): &Entry| {
             entries(value).is_ok_and(|record| record.iter().any(|(key, value)| names_labels(key) && !is_nested(value)))
@@ -133,7 +158,7 @@ impl<'r> Unfolding<'r> {
             }
             () if !tables.is_empty() => self.tables(shared, &object, &tables),
             () if object.iter().any(|(key, value)| !is_nested(value) && names_labels(key)) => {
-                self.rows.push(shared, object)
+                self.rows.push(&[shared, &object].concat()).map(drop)
             }
             () => self.columns(shared, &object),
         }
@@ -144,7 +169,7 @@ impl<'r> Unfolding<'r> {
         object.iter().try_for_each(|(key, record)| {
             let name = to_raw_value(key)?;
             let index = key.parse::<i64>().is_err().then(|| ("index".into(), &*name));
-            self.rows.push(shared, index.into_iter().chain(entries(record)?).collect())
+            self.rows.push(&shared.iter().cloned().chain(index).chain(entries(record)?).collect_vec()).map(drop)
         })
     }
 
@@ -160,7 +185,7 @@ impl<'r> Unfolding<'r> {
             let name = to_raw_value(key)?;
             let own = header.as_deref().filter(|_| tables.len() > 1).map(|header| (header.into(), &*name));
             let shared = shared.iter().chain(object.iter().filter(is_other)).cloned().chain(own).collect_vec();
-            self.deeper()?.document(&shared, table)
+            self.deeper()?.table(&shared, table.get()).map(drop)
         })
     }
 
@@ -171,54 +196,32 @@ impl<'r> Unfolding<'r> {
         };
         let (columns, others): (Vec<&Entry>, Vec<&Entry>) = object.iter().partition(is_column);
         // Beside a list of labels, an object is a group of lists: `"predictions": {"rf": […], "svm": […]}`.
-        let has_lists = columns.iter().any(|(key, value)| is_truth(key) && is_list(value));
+        let has_lists = columns.iter().any(|(key, value)| is_truth(key) && is_list(value.get()));
         let mut flat: Vec<Entry> = Vec::new();
         for (key, value) in columns {
-            if has_lists && is_object(value) {
-                let inner = entries(value)?.into_iter().filter(|(_, list)| is_list(list));
+            if has_lists && is_object(value.get()) {
+                let inner = entries(value)?.into_iter().filter(|(_, list)| is_list(list.get()));
                 flat.extend(inner.map(|(name, list)| (format!("{key}.{name}").into(), list)));
             } else {
                 flat.push((key.clone(), value));
             }
         }
-        let columns: Vec<_> = flat.iter().map(|(key, value)| entries(value).map(|cells| (key, cells))).try_collect()?;
-        let labels = columns.iter().filter(|(key, _)| names_labels(key) || is_truth(key));
-        let labels = labels.map(|(key, cells)| (*key, cells.len())).collect_vec();
+        let mut columns: Vec<Column> = flat.into_iter().map(Column::parse).try_collect()?;
+        let labels = columns.iter().filter(|column| names_labels(&column.header) || is_truth(&column.header));
+        let labels = labels.map(|column| (&column.header, column.cells.len())).collect_vec();
         if let Some((a, b)) = labels.iter().tuple_windows().find(|(a, b)| a.1 != b.1) {
             let [a, b] = [a, b].map(|(key, length)| format!("{} has {}", quoted(key), counted(*length, "value")));
             return Err(Refusal::new(format!("In this JSON file {a}, but {b}. Save one of each for every row.")).into());
         }
-        let records = by_row(
-            columns
-                .into_iter()
-                .filter(|(_, cells)| labels.first().is_none_or(|label| label.1 == cells.len()))
-                .collect(),
-        );
-        let shared =
-            shared.iter().chain(others.into_iter().filter(|entry| describes_table(entry))).cloned().collect_vec();
-        if records.is_empty() {
-            return self.rows.push(&[], object.to_vec());
+        if let Some(&(_, height)) = labels.first() {
+            columns.retain(|column| column.cells.len() == height);
         }
-        records.into_iter().try_for_each(|record| self.rows.push(&shared, record))
-    }
-}
-
-/// The records that columns make, whose cells are under the keys of their rows.
-#[inline(never)]
-fn by_row<'a>(columns: Vec<(&Cow<'a, str>, Vec<Entry<'a>>)>) -> Vec<Vec<Entry<'a>>> {
-    let (width, height) = (columns.len(), columns.first().map_or(0, |(_, cells)| cells.len()));
-    let mut records = IndexMap::with_capacity_and_hasher(height, FixedState::default());
-    for (header, cells) in columns {
-        for (place, (row, value)) in cells.into_iter().enumerate() {
-            // Nearly always, every column has its rows in the same order.
-            let record = match records.get_index_mut(place).filter(|(key, _)| **key == row) {
-                Some((_, record)) => record,
-                None => records.entry(row).or_insert_with(|| Vec::with_capacity(width)),
-            };
-            record.push((header.clone(), value));
+        let shared = shared.iter().chain(others.into_iter().filter(|entry| describes_table(entry))).cloned().collect();
+        if push_columns(self.rows, shared, columns)? == 0 {
+            self.rows.push(object)?;
         }
+        Ok(())
     }
-    records.into_values().collect()
 }
 
 /// `labels` names the classes beside a truth, and is the truth without one.
