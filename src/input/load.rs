@@ -109,14 +109,17 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
         doubt.map_or(Ok(()), Err)?;
         let (names, mut passes): (Vec<String>, Vec<Sheet>) = roles::split_by_model(&sheet).into_iter().unzip();
         passes.extend(names.is_empty().then(|| sheet.clone()));
+        let plans: Vec<Plan> = passes.iter().map(|sheet| roles::plan(&file, sheet)).try_collect()?;
+        let mut tables = match Plan::joint(&plans) {
+            Some(joint) => checked_scan(&file, &sheet, &joint).await?.split(&joint, &plans).into_iter(),
+            None => Default::default(),
+        };
         let mut readings = Vec::new();
-        for sheet in passes {
-            let plan = roles::plan(&file, &sheet)?;
-            // Counting rows is far quicker than filling the memory with probabilities that are then refused.
-            if plan.format == Format::Delimited && plan.likely_probabilities() > limits::PROBABILITIES as u64 {
-                scan(&file, &sheet, &plan.for_counting(), plan.score_width).await?;
-            }
-            let table = scan(&file, &sheet, &plan, plan.score_width).await?;
+        for (sheet, plan) in passes.into_iter().zip(plans) {
+            let table = match tables.next() {
+                Some(table) => table,
+                None => checked_scan(&file, &sheet, &plan).await?,
+            };
             let Settled { mut predictions, notices, sheet, origin } =
                 settle(table, &file.head, &plan, sheet, file.numbering, options, file.notices.clone())?;
             if !readings.is_empty() {
@@ -138,6 +141,14 @@ async fn load_one<S: Source>(source: &S, options: &Options) -> Result<Reading<S>
         reading.notices.extend(roles::unread_scores(&file.head, &reading.sheet).map(Notice::from));
     }
     Ok(reading)
+}
+
+async fn checked_scan<S: Source>(file: &Unpacked<S>, sheet: &Sheet, plan: &Plan) -> Result<Table, Refusal> {
+    // Counting rows is far quicker than filling the memory with probabilities that are then refused.
+    if plan.format == Format::Delimited && plan.likely_probabilities() > limits::PROBABILITIES as u64 {
+        scan(file, sheet, &plan.for_counting(), plan.score_width).await?;
+    }
+    scan(file, sheet, plan, plan.score_width).await
 }
 
 /// Stops at the limits, for rows that have so many scores.

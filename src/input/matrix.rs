@@ -160,7 +160,7 @@ pub fn to_counts(head: &Head, has_row_names: bool, bytes: &[u8], chosen: Option<
         for (_, (column_name, count)) in
             column_names.iter().zip(row).enumerate().filter(|(at, (_, n))| **n > 0.0 || index == 0 || *at == 0)
         {
-            writer.write_record([row_name, column_name, &count.to_string()]).map_err(unwritable)?;
+            writer.write_record([row_name, column_name, &(*count as u64).to_string()]).map_err(unwritable)?;
         }
     }
     writer.into_inner().map_err(|error| Refusal::unreadable("matrix", error))

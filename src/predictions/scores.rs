@@ -41,8 +41,13 @@ impl Scores {
         }
     }
 
+    pub fn into_blocks(self) -> impl Iterator<Item = Vec<f64>> {
+        self.blocks.into_iter().map(|(_, block)| block)
+    }
+
     pub fn append(&mut self, other: Self) {
-        other.blocks.into_iter().for_each(|(_, block)| self.push_block(block, other.has_gaps));
+        let has_gaps = other.has_gaps;
+        other.into_blocks().for_each(|block| self.push_block(block, has_gaps));
     }
 
     fn block_of(&self, row: usize) -> usize {

@@ -170,6 +170,11 @@ fn scores_follow_the_classes_that_are_named_beside_them() {
     assert_one_model(json!({"classes": CLASSES, "y_true": TRUTH, "y_proba": PREDICTED.map(scores)}).to_string(), true);
     let rows = TRUTH.iter().zip(PREDICTED).map(|(truth, top)| format!("{truth}\t{CLASSES:?}\t{:?}\n", scores(top)));
     assert_one_model(format!("truth\tclasses\tprobs\n{}", rows.format("")), true);
+    let rows = TRUTH
+        .iter()
+        .zip(PREDICTED)
+        .map(|(truth, top)| format!("{truth}\t[ 'ash', 'elm', 'Scots pine' ]\t{:?}\n", scores(top)));
+    assert_one_model(format!("truth\tclasses\tprobs\n{}", rows.format("")), true);
     assert_one_model(table("map.parquet"), true);
     assert_mentions(&refusal(table("ranked-map.parquet")), &["“probs.key”", "changes from row to row"]);
 }
@@ -192,6 +197,25 @@ fn parquet_categories_may_be_missing_or_unused() {
     let names = |column: &[u16]| [0, 1, 2, 6, 7, 8].map(|row| predictions.classes.name(column[row]));
     assert_eq!([names(&predictions.truth), names(&predictions.predicted[0])], [TRUTH, PREDICTED]);
     assert_eq!(predictions.skipped_rows, 3);
+}
+
+#[test]
+fn a_gap_in_one_model_leaves_the_one_beside_it_whole() {
+    let logits = |top: &str| scores(top).map(f64::ln).iter().join(",");
+    let rows = TRUTH
+        .iter()
+        .zip(PREDICTED)
+        .map(|(truth, top)| format!("{truth},{top},{},{truth},{}\n", logits(top), logits(truth)));
+    let headers = ["rf", "knn"]
+        .map(|model| format!("{model}_pred,{}", CLASSES.map(|class| format!("{model}_logit_{class}")).join(",")));
+    let text = format!("truth,{}\n{}elm,elm,0,0,0,elm,,,\n", headers.join(","), rows.format(""));
+    for piece_bytes in [50, 300, 9999] {
+        let reading = read_cut(text.as_bytes(), &Default::default(), piece_bytes, 99).unwrap();
+        let report = Analysis::new(reading.predictions).report(Default::default(), &[], None);
+        let log_loss = |model: usize| number(&report["candidates"][model]["pooled"]["log_loss"]);
+        assert_close(log_loss(0), -(4.0 * 0.75_f64.ln() + 2.0 * 0.125_f64.ln() - 3.0_f64.ln()) / 7.0);
+        assert_close(log_loss(1), -0.75_f64.ln());
+    }
 }
 
 #[test]

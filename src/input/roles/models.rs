@@ -10,7 +10,10 @@ pub fn own_words(header: &str) -> Vec<String> {
     let is_common = |word: &String| {
         [Meaning::Prediction, Meaning::Probability, Meaning::Filler].iter().any(|meaning| meaning.has(word))
     };
-    words(header).into_iter().filter(|word| !is_common(word)).collect()
+    let (of_logits, own): (Vec<String>, Vec<String>) =
+        words(header).into_iter().filter(|word| !is_common(word)).partition(|word| Meaning::Logit.has(word));
+    // On its own, `logit` is as likely a logistic regression.
+    if own.is_empty() { of_logits } else { own }
 }
 
 /// Whether a score column's header has the model's name in it.

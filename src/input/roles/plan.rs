@@ -108,6 +108,7 @@ pub fn plan<S>(file: &Unpacked<S>, sheet: &Sheet) -> Result<Plan, Refusal> {
         actions: actions.collect(),
         score_width,
         scale,
+        is_joint: false,
         header_line: head.header_line.clone(),
         typical_row_bytes: head.typical_row_bytes,
         counts_inner_breaks: file.numbering == Numbering::Lines,

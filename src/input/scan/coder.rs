@@ -5,6 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use super::{Action, Coded, Plan, Problem, dictionary::Dictionary, facts::join, recode};
 use crate::input::limits;
 
+#[derive(Clone)]
 pub struct Coder {
     pub dictionary: Dictionary,
     pub codes: Vec<u16>,

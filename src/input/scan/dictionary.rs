@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::shortcuts::Shortcuts;
 
+#[derive(Clone)]
 pub struct Dictionary {
     values: IndexSet<Vec<u8>, FixedState>,
     pub shortcuts: Shortcuts,

@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Plan};
+use super::{Action, Plan, Scale};
+use crate::{metrics::softmax, predictions::NO_CLASS};
+
+/// How far from 1 a row may sum before it is worth a notice; what scikit-learn allows.
+const SUM_TOLERANCE: f64 = 1e-5;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RowFacts {
@@ -23,6 +27,29 @@ impl RowFacts {
             weights: Vec::with_capacity(room(has(Action::Weight) || has(Action::Count))),
             ids: Vec::with_capacity(room(has(Action::Id))),
             ..Self::default()
+        }
+    }
+
+    /// Makes probabilities of the next rows' scores, and notes what later stages need to know of them.
+    #[inline(never)]
+    pub fn finish_scores(&mut self, plan: &Plan, scores: &mut [f64]) {
+        for row in scores.chunks_exact_mut(plan.score_width.max(1)) {
+            if plan.scale == Scale::Logit {
+                softmax(row);
+            }
+            let (mut sum, mut highest, mut top) = (0.0, 0, 0);
+            for (column, score) in row.iter().enumerate() {
+                sum += score;
+                top = std::hint::select_unpredictable(score.to_bits() > highest, column as u16, top);
+                highest = highest.max(score.to_bits());
+            }
+            if sum.is_nan() {
+                (row[0], top) = (f64::NAN, NO_CLASS);
+                self.rows_without_scores += 1;
+            } else if (sum - 1.0).abs() > SUM_TOLERANCE {
+                self.sums.note(sum);
+            }
+            self.top_columns.push(top);
         }
     }
 

@@ -16,6 +16,7 @@ mod facts;
 mod fault;
 mod fields;
 pub mod id;
+mod joint;
 pub mod number;
 mod piece;
 mod plan;

@@ -65,6 +65,8 @@ pub struct Plan {
     pub actions: Vec<Action>,
     pub score_width: usize,
     pub scale: Scale,
+    /// Whether a row holds the scores of several models, which stay as they were read until the table is split.
+    pub is_joint: bool,
     /// The header's bytes. Files that were appended to one another repeat it.
     pub header_line: Vec<u8>,
     pub typical_row_bytes: usize,

@@ -1,16 +1,12 @@
 //! One row of any kind into the columns of a piece.
 
 use super::{
-    Action, Fault, Piece, Plan, Problem, Scale,
+    Action, Fault, Piece, Plan, Problem,
     cell::{has_swallowed_rows, is_weight, push_plain_list, score, text_of},
     coder::Coder,
     fields::{Lines, Stop, count_line_breaks},
     id, number,
 };
-use crate::{metrics::softmax, predictions::NO_CLASS};
-
-/// How far from 1 a row may sum before it is worth a notice; what scikit-learn allows.
-const SUM_TOLERANCE: f64 = 1e-5;
 
 pub struct RowReader<'a> {
     pub plan: &'a Plan,
@@ -157,28 +153,12 @@ impl RowReader<'_> {
         }
     }
 
-    /// Counts the rows that were just stored, and notes what later stages need to know of their scores while those
-    /// are still in the cache.
+    /// Counts the rows that were just stored, and finishes their scores while those are still in the cache.
     #[inline(never)]
     pub fn finish_rows(&mut self, rows: usize) {
-        let (piece, width) = (&mut *self.piece, self.plan.score_width);
-        for row in piece.scores[piece.rows * width..].chunks_exact_mut(width.max(1)) {
-            if self.plan.scale == Scale::Logit {
-                softmax(row);
-            }
-            let (mut sum, mut highest, mut top) = (0.0, 0, 0);
-            for (column, score) in row.iter().enumerate() {
-                sum += score;
-                top = std::hint::select_unpredictable(score.to_bits() > highest, column as u16, top);
-                highest = highest.max(score.to_bits());
-            }
-            if sum.is_nan() {
-                (row[0], top) = (f64::NAN, NO_CLASS);
-                piece.facts.rows_without_scores += 1;
-            } else if (sum - 1.0).abs() > SUM_TOLERANCE {
-                piece.facts.sums.note(sum);
-            }
-            piece.facts.top_columns.push(top);
+        let piece = &mut *self.piece;
+        if !self.plan.is_joint {
+            piece.facts.finish_scores(self.plan, &mut piece.scores[piece.rows * self.plan.score_width..]);
         }
         piece.rows += rows;
     }

@@ -46,6 +46,7 @@ fn slot_of(key: &[u8x16], slots: usize) -> usize {
     (hash >> (u64::BITS - slots.ilog2())) as usize
 }
 
+#[derive(Clone)]
 pub struct Shortcuts {
     /// Vectors in a key: a power of two.
     width: usize,

@@ -67,6 +67,18 @@ impl Table {
         Ok(())
     }
 
+    /// A copy with the coded columns that this plan reads, and room for its scores.
+    pub(super) fn without_scores(&self, plan: &Plan) -> Self {
+        let coders = self.coders.iter().filter(|(column, ..)| plan.actions[*column] != Action::Skip);
+        Self {
+            coders: coders.cloned().collect(),
+            scores: Scores::new(ScoreKind::EveryClass, plan.score_width),
+            facts: self.facts.clone(),
+            anchors: self.anchors.clone(),
+            ..*self
+        }
+    }
+
     /// The coded columns that were kept, each with its place in the file.
     pub fn take_coded(&mut self) -> Vec<(usize, Coded)> {
         self.coders.drain(..).filter_map(|(column, _, coder)| Some((column, coder.finish()?))).collect()

@@ -14,7 +14,7 @@ use crate::{
 };
 
 fn names(cell: &str) -> Vec<&str> {
-    let inner = cell.trim_matches(['[', ']', '(', ')', '{', '}']);
+    let inner = cell.trim_matches(['[', ']', '(', ')', '{', '}']).trim();
     // NumPy leaves out the commas.
     let separator = [",", "' '"].into_iter().find(|separator| inner.contains(separator)).unwrap_or(" ");
     inner.split(separator).map(|name| name.trim().trim_matches(['\'', '"'])).collect()
