@@ -98,7 +98,9 @@ impl Arranged {
             Order::Confusion => chained(classes, confusion),
         };
         if let Some(worst) = worst.filter(|&worst| worst + 1 < classes.count()) {
-            let involved = confusion.worst_confusions().into_iter().flat_map(|cell| [cell.truth, cell.prediction]);
+            // Fewer classes than `worst` cannot fill so many cells.
+            let involved =
+                confusion.worst_confusions(worst * worst).into_iter().flat_map(|cell| [cell.truth, cell.prediction]);
             let kept = involved.chain(classes.ids()).unique().take(worst).collect_vec();
             ordered.retain(|class| kept.contains(class));
         }

@@ -8,8 +8,8 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::{Analysis, engine};
 use crate::{
     metrics::{
-        Convention, Figure, Need, Scorer, Value,
-        intervals::{self, Interval},
+        Classes, Convention, Figure, Need, Scorer, Value,
+        intervals::{self, Drawing, Interval},
     },
     predictions::{Design, Predictions, Rows},
 };
@@ -97,6 +97,27 @@ pub struct Estimate {
     pub summary: Option<Summary>,
     /// The defined values within resamples.
     pub points: Vec<f64>,
+}
+
+/// Estimates that lack only the intervals that come from draws.
+pub struct Estimating {
+    estimates: Vec<Estimate>,
+    drawing: Option<Drawing>,
+}
+
+impl Estimating {
+    /// Makes one draw, unless all have been made.
+    pub fn advance(&mut self, classes: &Classes) -> Option<()> {
+        self.drawing.as_mut()?.advance(classes)
+    }
+
+    pub fn finish(mut self, classes: &Classes) -> Vec<Estimate> {
+        let drawn = self.drawing.into_iter().flat_map(|drawing| drawing.finish(classes));
+        for (estimate, drawn) in self.estimates.iter_mut().zip(drawn) {
+            estimate.interval = drawn.map(|interval| (interval, Band::Rows)).or(estimate.interval);
+        }
+        self.estimates
+    }
 }
 
 /// One figure for every candidate.
@@ -220,29 +241,34 @@ impl Analysis {
         basis: Basis,
         among: usize,
     ) -> Vec<Estimate> {
+        self.begin_estimates(candidate, figures, convention, basis, among).finish(&self.predictions.classes)
+    }
+
+    /// [`Self::estimates`], but for the draws.
+    pub fn begin_estimates(
+        &mut self,
+        candidate: usize,
+        figures: &[Figure],
+        convention: Convention,
+        basis: Basis,
+        among: usize,
+    ) -> Estimating {
         if basis == Basis::Resampled && !self.candidates[candidate].folds.is_empty() {
-            return figures.iter().map(|&figure| self.resampled(candidate, figure, convention)).collect();
+            let estimates = figures.iter().map(|&figure| self.resampled(candidate, figure, convention)).collect();
+            return Estimating { estimates, drawing: None };
         }
         let scorer = self.pooled_scorer(candidate, figures.iter().map(|figure| figure.need()), convention);
         let values: Vec<Option<f64>> = figures.iter().map(|&figure| scorer.number(figure)).collect();
-        let drawn = if among > 0 { intervals::of_figures(&scorer, figures, among) } else { vec![None; figures.len()] };
         let has_rows = among > 0 && scorer.evidence.counts_are_trials;
-        let estimates = figures.iter().zip(values).zip(drawn).map(|((&figure, value), drawn)| {
-            let batched = || {
-                let value = value.filter(|_| has_rows && is_batched(figure))?;
-                batch_interval(
-                    figure,
-                    value,
-                    self.in_batches(candidate, figure.need(), convention, |scorer| scorer.number(figure)),
-                )
-            };
-            Estimate {
-                value,
-                interval: drawn.or_else(batched).map(|interval| (interval, Band::Rows)),
-                ..Estimate::default()
-            }
+        let drawing = has_rows.then(|| Drawing::new(&scorer, figures, among));
+        let estimates = figures.iter().zip(values).map(|(&figure, value)| {
+            let batched = value.filter(|_| has_rows && is_batched(figure)).and_then(|value| {
+                let in_batches = self.in_batches(candidate, figure.need(), convention, |scorer| scorer.number(figure));
+                batch_interval(figure, value, in_batches)
+            });
+            Estimate { value, interval: batched.map(|interval| (interval, Band::Rows)), ..Estimate::default() }
         });
-        estimates.collect()
+        Estimating { estimates: estimates.collect(), drawing }
     }
 
     fn resampled(&mut self, candidate: usize, figure: Figure, convention: Convention) -> Estimate {

@@ -1,5 +1,7 @@
 //! The rows behind a cell or a class.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
@@ -45,14 +47,19 @@ impl Analysis {
     /// The matching rows with the most confident mistakes first, since those are often wrong labels.
     pub fn listing(&mut self, query: RowQuery) -> &[u32] {
         if self.last_listing.as_ref().is_none_or(|(last, _)| *last != query) {
-            let key = |row: usize| {
-                let judged = self.judge(query.candidate, row);
-                let doubt = u64::MAX / 2 - judged.confidence.unwrap_or(0.0).to_bits();
-                (u64::from(judged.truth == judged.prediction) << 63 | doubt, row as u32)
-            };
-            let mut keyed: Vec<(u64, u32)> = self.matching(query).map(key).collect();
-            keyed.sort_unstable();
-            self.last_listing = Some((query, keyed.into_iter().map(|(_, row)| row).collect()));
+            let own = &self.candidates[query.candidate];
+            let (truth, predicted) = (&self.predictions.truth, &self.predictions.predicted[own.column]);
+            let (mut mistakes, mut hits): (Vec<u32>, Vec<u32>) = self
+                .matching(query)
+                .map(|row| row as u32)
+                .partition(|&row| truth[row as usize] != predicted[row as usize]);
+            if own.has_scores {
+                let doubt =
+                    |&row: &u32| Reverse(self.judge(query.candidate, row as usize).confidence.unwrap_or(0.0).to_bits());
+                [&mut mistakes, &mut hits].into_iter().for_each(|rows| rows.sort_by_cached_key(doubt));
+            }
+            mistakes.append(&mut hits);
+            self.last_listing = Some((query, mistakes));
         }
         self.last_listing.as_ref().map_or(&[], |(_, rows)| rows)
     }

@@ -1,6 +1,11 @@
 //! The sparse confusion matrix, and each class's one-vs-all counts.
 
-use std::{cmp::Ordering, iter::zip, ops::Add, sync::Arc};
+use std::{
+    cmp::{Ordering, Reverse},
+    iter::zip,
+    ops::Add,
+    sync::Arc,
+};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -252,10 +257,15 @@ impl Confusion {
         (0..self.by_class.len()).min_by(by_size).unwrap_or(0) as ClassId
     }
 
-    /// The mistakes, most frequent first.
-    pub fn worst_confusions(&self) -> Vec<Cell> {
-        let mut mistakes: Vec<Cell> = self.cells.iter().filter(|cell| cell.truth != cell.prediction).copied().collect();
-        mistakes.sort_by(|a, b| b.count.total_cmp(&a.count));
-        mistakes
+    /// So many of the mistakes, most frequent first. Those that tie stay in the order of the cells.
+    pub fn worst_confusions(&self, count: usize) -> Vec<Cell> {
+        // Counts are above zero, so their bits are in their order.
+        let key = |cell: &&Cell| (Reverse(cell.count.to_bits()), cell.truth, cell.prediction);
+        self.cells.iter().filter(|cell| cell.truth != cell.prediction).k_smallest_by_key(count, key).copied().collect()
+    }
+
+    /// How many cells off the diagonal are filled.
+    pub fn kinds_of_mistake(&self) -> usize {
+        self.cells.len() - self.by_class.iter().filter(|counts| counts.tp > 0.0).count()
     }
 }

@@ -5,11 +5,12 @@
 
 use foldhash::HashMap;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use rand_distr::{Distribution, Gamma};
+use rand_distr::{Distribution, Exp1, Gamma};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Better, Cell, ClassId, Confusion, Evidence, Figure, Formula, Need, OneVsAll, Ratio, Scorer, Value, binomial,
+    Better, Cell, ClassId, Classes, Confusion, Convention, Evidence, Figure, Formula, Need, OneVsAll, Ratio, Scorer,
+    Value, binomial,
 };
 
 /// The rows' worth of weight that the prior spreads over the matrix.
@@ -64,7 +65,8 @@ impl Interval {
 
 /// A gamma draw with this shape. Such draws, divided by their sum, are a Dirichlet draw.
 pub fn draw_weight(random: &mut Random, shape: f64) -> f64 {
-    Gamma::new(shape, 1.0).map_or(0.0, |gamma| gamma.sample(random))
+    // Most cells of a large matrix hold one row, and setting up the distribution costs more than the draw.
+    if shape == 1.0 { Exp1.sample(random) } else { Gamma::new(shape, 1.0).map_or(0.0, |gamma| gamma.sample(random)) }
 }
 
 #[inline(never)]
@@ -87,19 +89,6 @@ fn draw(confusion: &Confusion, used: &[ClassId], random: &mut Random) -> Confusi
     Confusion::from_cells(confusion.by_class().len(), cells)
 }
 
-/// Calls `visit` on each of a fixed sequence of matrices that might have produced the scorer's.
-fn for_each_draw(scorer: &Scorer, among: usize, mut visit: impl FnMut(&Scorer)) {
-    let confusion = &scorer.evidence.confusion;
-    let used: Vec<ClassId> = scorer.classes.ids().filter(|&class| confusion.class(class).is_used()).collect();
-    let cost = confusion.cells().len() + used.len() * used.len().min(DENSE_CLASSES) + 20;
-    let draws = (2_000_000 / cost / among.max(1)).clamp(120, 1000);
-    let mut random = Random::seed_from_u64(0);
-    for _ in 0..draws {
-        let evidence = Evidence::from_counts(draw(confusion, &used, &mut random));
-        visit(&Scorer { evidence: &evidence, ..*scorer });
-    }
-}
-
 /// Whether the rows can give this figure an interval.
 pub fn applies(figure: Figure, evidence: &Evidence) -> bool {
     evidence.counts_are_trials
@@ -107,29 +96,62 @@ pub fn applies(figure: Figure, evidence: &Evidence) -> bool {
         && (figure.average().is_some() || figure.metric().better != Better::Neither)
 }
 
-/// One interval for each figure; `None` where there is no value, or the rows are not independent trials.
-///
-/// `among` is how many such calls are being made together. Each of very many makes fewer draws.
-pub fn of_figures(scorer: &Scorer, figures: &[Figure], among: usize) -> Vec<Option<Interval>> {
-    let confusion = &scorer.evidence.confusion;
-    let values: Vec<Option<f64>> =
-        figures.iter().map(|&figure| scorer.number(figure).filter(|_| applies(figure, scorer.evidence))).collect();
-    let drawn: Vec<usize> =
-        (0..figures.len()).filter(|&index| values[index].is_some() && !figures[index].is_accuracy()).collect();
-    let mut draws = vec![Vec::new(); figures.len()];
-    if !drawn.is_empty() {
-        for_each_draw(scorer, among, |draw| {
-            drawn.iter().for_each(|&index| draws[index].extend(draw.number(figures[index])))
-        });
+/// Intervals in the making, from a fixed sequence of matrices that might have produced the scorer's. With a million
+/// filled cells that takes seconds, so it can be done a draw at a time.
+pub struct Drawing {
+    confusion: Confusion,
+    convention: Convention,
+    used: Vec<ClassId>,
+    random: Random,
+    draws_left: usize,
+    /// Each figure with its value, if it is to have an interval, and its values in the draws so far.
+    figures: Vec<(Figure, Option<f64>, Vec<f64>)>,
+}
+
+fn is_drawn(figure: Figure, value: Option<f64>) -> bool {
+    value.is_some() && !figure.is_accuracy()
+}
+
+impl Drawing {
+    /// `among` is how many are being made together. Each of very many makes fewer draws.
+    pub fn new(scorer: &Scorer, figures: &[Figure], among: usize) -> Self {
+        let confusion = scorer.evidence.confusion.clone();
+        let value = |figure| applies(figure, scorer.evidence).then(|| scorer.number(figure))?;
+        let figures: Vec<_> = figures.iter().map(|&figure| (figure, value(figure), Vec::new())).collect();
+        let used: Vec<ClassId> = scorer.classes.ids().filter(|&class| confusion.class(class).is_used()).collect();
+        let cost = confusion.cells().len() + used.len() * used.len().min(DENSE_CLASSES) + 20;
+        let needs_draws = figures.iter().any(|&(figure, value, _)| is_drawn(figure, value));
+        let draws_left = if needs_draws { (2_000_000 / cost / among.max(1)).clamp(120, 1000) } else { 0 };
+        Self { confusion, convention: scorer.convention, used, random: Random::seed_from_u64(0), draws_left, figures }
     }
-    let intervals = figures.iter().zip(values).zip(draws).map(|((figure, value), draws)| {
-        let value = value?;
-        if figure.is_accuracy() {
-            return Some(Interval::exact(confusion.correct(), confusion.total()));
+
+    /// Makes one draw, unless all have been made.
+    pub fn advance(&mut self, classes: &Classes) -> Option<()> {
+        self.draws_left = self.draws_left.checked_sub(1)?;
+        let evidence = Evidence::from_counts(draw(&self.confusion, &self.used, &mut self.random));
+        for (figure, _, draws) in self.figures.iter_mut().filter(|(figure, value, _)| is_drawn(*figure, *value)) {
+            draws.extend(Scorer::new(classes, &evidence, self.convention).number(*figure));
         }
-        Some(Interval::about(value, draws)?.within(*figure))
-    });
-    intervals.collect()
+        Some(())
+    }
+
+    /// One interval for each figure; `None` where there is no value, or the rows are not independent trials.
+    pub fn finish(mut self, classes: &Classes) -> Vec<Option<Interval>> {
+        while self.advance(classes).is_some() {}
+        let intervals = self.figures.into_iter().map(|(figure, value, draws)| {
+            let value = value?;
+            if figure.is_accuracy() {
+                return Some(Interval::exact(self.confusion.correct(), self.confusion.total()));
+            }
+            Some(Interval::about(value, draws)?.within(figure))
+        });
+        intervals.collect()
+    }
+}
+
+/// A [`Drawing`], all at once.
+pub fn of_figures(scorer: &Scorer, figures: &[Figure], among: usize) -> Vec<Option<Interval>> {
+    Drawing::new(scorer, figures, among).finish(scorer.classes)
 }
 
 /// For each figure's metric, an interval for each class's value.

@@ -8,6 +8,7 @@ use web_sys::Blob;
 
 use super::{
     browser::{self, Moment},
+    pace,
     results::Results,
 };
 use crate::{
@@ -19,6 +20,9 @@ use crate::{
         protocol::Opened,
     },
 };
+
+/// Receiving a matrix with more filled cells than this is work enough for one task.
+const MOST_CELLS_IN_ONE_TASK: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
@@ -171,6 +175,9 @@ impl App {
             let (session, mut opened) =
                 Session::open(&job.files, &job.options, move |share| self.report_progress(share)).await?;
             opened.notices.extend(job.notices.iter().cloned().map(Into::into));
+            if opened.counted.confusion.cells().len() > MOST_CELLS_IN_ONE_TASK {
+                pace::next_task().await;
+            }
             Ok::<_, Refusal>(Loaded { job, session, opened: Arc::new(opened) })
         });
         self.abort.set_value(Some(abort));

@@ -7,6 +7,8 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 
+use super::pace;
+
 /// The moments that scripts time the page by.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Moment {
@@ -28,14 +30,18 @@ pub fn mark(moment: Moment) {
 /// Runs once the changes made so far are on the screen. A hidden tab paints nothing, so there it does not wait.
 pub fn after_paint(then: impl FnOnce() + 'static) {
     thread_local!(static WAITING: RefCell<Vec<Box<dyn FnOnce()>>> = RefCell::default());
+    fn on_frame() {
+        if pace::is_behind() {
+            return request_animation_frame(on_frame);
+        }
+        let due = WAITING.take();
+        set_timeout(|| due.into_iter().for_each(|then| then()), Duration::ZERO);
+    }
     if document().hidden() {
         return set_timeout(then, Duration::ZERO);
     }
     if WAITING.with_borrow(Vec::is_empty) {
-        request_animation_frame(|| {
-            let due = WAITING.take();
-            set_timeout(|| due.into_iter().for_each(|then| then()), Duration::ZERO);
-        });
+        request_animation_frame(on_frame);
     }
     WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(then)));
 }

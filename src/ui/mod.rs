@@ -10,6 +10,7 @@ mod downloads;
 mod experiment;
 mod learn;
 mod overview;
+mod pace;
 pub mod parts;
 mod rehearsal;
 mod results;

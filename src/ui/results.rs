@@ -8,6 +8,7 @@ use super::{
     app::{App, Loaded, Provenance, View},
     ask::Asked,
     overview::MatrixView,
+    pace,
 };
 use crate::{
     analysis::{Lens, Outline, selection::Simplicity},
@@ -179,6 +180,11 @@ impl Results {
     pub fn score<T>(self, read: impl FnOnce(&Scorer) -> T) -> Option<T> {
         let evidence = self.evidence.get()?;
         Some(self.outline(|outline| read(&Scorer::new(&outline.classes, &evidence, self.convention()))))
+    }
+
+    /// The same for a view, which stays empty until the task has time for it.
+    pub fn score_when_free<T>(self, read: impl FnOnce(&Scorer) -> T) -> Option<T> {
+        pace::when_free(|| self.score(read))?
     }
 
     pub fn show_rows(self, selection: Selection) {

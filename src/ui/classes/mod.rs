@@ -9,6 +9,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::{
+    pace,
     parts::{
         chart::Chart,
         table::{Cell, DataTable, Grid},
@@ -48,9 +49,10 @@ pub fn Classes() -> impl IntoView {
 #[component]
 fn Confusions() -> impl IntoView {
     let results = Results::get();
-    let ranked = Memo::new(move |_| Some(Arc::new(results.counted.latest()?.confusion.worst_confusions())));
+    let ranked =
+        pace::memo(move || Some(Arc::new(results.counted.latest()?.confusion.worst_confusions(MOST_CONFUSIONS))));
     let extent = move || {
-        let all = ranked.get().map(|ranked| ranked.len()).filter(|&all| all > MOST_CONFUSIONS)?;
+        let all = Some(results.counted.latest()?.confusion.kinds_of_mistake()).filter(|&all| all > MOST_CONFUSIONS)?;
         Some(format!("These are the first {} of {}. ", count(MOST_CONFUSIONS as f64), count(all as f64)))
     };
     let grid = Signal::derive(move || {

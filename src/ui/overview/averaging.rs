@@ -54,7 +54,7 @@ pub fn Averaging() -> impl IntoView {
     let gap = move || {
         let figure = expanded.get().unwrap_or(Figure::named("recall_macro"));
         results
-            .score(|scorer| {
+            .score_when_free(|scorer| {
                 Some(
                     Gap::of(scorer, figure)
                         .or_else(|| Gap::of(scorer, Figure::named("recall_macro")))?
@@ -100,7 +100,7 @@ pub fn Averaging() -> impl IntoView {
             <dl class="whole"><For each=move || of_kind(false) key=|figure| *figure children=whole_row /></dl>
             <Show when=move || listed.read().is_empty()><p class="empty">"No metric has that name."</p></Show>
             <p class="finding">{gap}</p>
-            {move || results.score(|scorer| undefined::in_words(scorer, &of_kind(true))).into_iter().flatten().map(|text| view! { <p>{text}</p> }).collect_view()}
+            {move || results.score_when_free(|scorer| undefined::in_words(scorer, &of_kind(true))).into_iter().flatten().map(|text| view! { <p>{text}</p> }).collect_view()}
             <p class="note">"Micro precision, micro recall, micro F1 and weighted recall always equal accuracy: each mistake is one class's false positive and another's false negative."</p>
             {lacking}
             <div class="table-foot">
@@ -119,7 +119,7 @@ fn MetricRows(figure: Figure, expanded: RwSignal<Option<Figure>>) -> impl IntoVi
     let results = Results::get();
     let is_open = Memo::new(move |_| expanded.get() == Some(figure));
     let spread = move || {
-        results.score(|scorer| {
+        results.score_when_free(|scorer| {
             let values = scorer.class_scores(figure)?.values;
             let defined = values.iter().enumerate().filter_map(|(class, value)| Some((class, value.number()?))).sorted_by(|a, b| a.1.total_cmp(&b.1)).collect_vec();
             let (low, high) = (defined.first()?.1.min(0.0), defined.last()?.1.max(1.0));
@@ -143,7 +143,7 @@ fn MetricRows(figure: Figure, expanded: RwSignal<Option<Figure>>) -> impl IntoVi
                 <td class="spread">{spread}</td>
             </tr>
             <Show when=move || is_open.get()>
-                <tr><td colspan="5" class="by-class">{move || results.score(|scorer| by_class(results, scorer, figure))}</td></tr>
+                <tr><td colspan="5" class="by-class">{move || results.score_when_free(|scorer| by_class(results, scorer, figure))}</td></tr>
             </Show>
         </tbody>
     }

@@ -82,9 +82,8 @@ pub fn Matrix(is_due: ReadSignal<bool>) -> impl IntoView {
     };
     let is_large = results.class_count() > FEW_CLASSES;
     let most_confused = move || {
-        let counted = results.counted.latest()?;
-        let mistakes = counted.confusion.cells().iter().filter(|cell| cell.truth != cell.prediction);
-        let Cell { truth, prediction, count } = *mistakes.min_by(|a, b| b.count.total_cmp(&a.count))?;
+        let Cell { truth, prediction, count } =
+            results.score_when_free(|scorer| scorer.evidence.confusion.worst_confusions(1))?.pop()?;
         let text = format!(
             "The commonest mistake is {} predicted as {}, in {}. ",
             quoted(&results.class_name(truth)),

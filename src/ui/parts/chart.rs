@@ -11,7 +11,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, ResizeObse
 use super::export::Export;
 use crate::{
     charts::{Point, Raster, Scene, Target, Theme, UNITS_PER_CSS_PX, paint},
-    ui::{App, browser},
+    ui::{App, browser, pace},
 };
 
 const MOST_SPOTS_SPOKEN: usize = 60;
@@ -94,7 +94,7 @@ impl Surface {
     /// Repaints whenever the scene changes.
     pub fn show(self, scene: impl Fn() -> Option<Arc<Scene>> + 'static) {
         let app = App::get();
-        Effect::new(move |_| paint_on(&self.canvas.get()?, &*scene()?, app.pixel_ratio.get()));
+        Effect::new(move |_| pace::when_free(|| paint_on(&self.canvas.get()?, &*scene()?, app.pixel_ratio.get())));
     }
 
     pub fn point_of(self, event: &ev::MouseEvent) -> Point {
@@ -154,7 +154,7 @@ fn chart(
     on_point: Option<Callback<(Target,)>>,
 ) -> AnyView {
     let (app, surface) = (App::get(), Surface::new());
-    let scene = Memo::new(move |_| draw.run((surface.width.get()?, app.theme.get())).map(Arc::new));
+    let scene = pace::memo(move || draw.run((surface.width.get()?, app.theme.get())).map(Arc::new));
     surface.show(move || scene.get());
     let pointed = RwSignal::new(None::<usize>);
     let spot = move || scene.get()?.hotspots.get(pointed.get()?).cloned();

@@ -5,7 +5,10 @@ use leptos::prelude::*;
 use crate::{
     analysis::{disagreement, working::value_text},
     metrics::{Figure, Value, intervals::Interval},
-    ui::results::{Focus, Results},
+    ui::{
+        pace,
+        results::{Focus, Results},
+    },
     wording,
 };
 
@@ -22,13 +25,14 @@ pub(in crate::ui) fn FigureButton(
     let results = Results::get();
     Effect::new(move || results.want(figure));
     let focus = Focus { figure, class: None };
-    let value = Memo::new(move |_| results.score(|scorer| scorer.value(figure)).flatten());
-    let is_disputed = Memo::new(move |_| results.score(|scorer| disagreement::exists(scorer, figure)) == Some(true));
+    let scored =
+        pace::memo(move || results.score(|scorer| (scorer.value(figure), disagreement::exists(scorer, figure))));
+    let value = move || scored.get()?.0;
     let text = move || {
-        let missing = || if results.awaits(figure) { "…" } else { "–" }.to_owned();
-        instead.and_then(|instead| instead.get()).or(value.get().map(value_text)).unwrap_or_else(missing)
+        let missing = || if scored.get().is_none() || results.awaits(figure) { "…" } else { "–" }.to_owned();
+        instead.and_then(|instead| instead.get()).or(value().map(value_text)).unwrap_or_else(missing)
     };
-    let hint = move || match value.get().and_then(Value::cause) {
+    let hint = move || match value().and_then(Value::cause) {
         Some(cause) => wording::capitalised(&results.outline(|outline| cause.describe(&outline.classes))),
         None => format!("{}: show the working", figure.title()),
     };
@@ -41,7 +45,7 @@ pub(in crate::ui) fn FigureButton(
             on:click=move |_| results.focus.set(Some(focus))
         >
             {text}
-            <Show when=move || is_disputed.get()><sup title="Another tool gives another figure">"≠"</sup></Show>
+            <Show when=move || scored.get().is_some_and(|(_, is_disputed)| is_disputed)><sup title="Another tool gives another figure">"≠"</sup></Show>
         </button>
     }
 }

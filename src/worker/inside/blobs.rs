@@ -1,13 +1,12 @@
 //! Making and reading blobs.
 
-use std::ops::Range;
+use std::{cell::RefCell, ops::Range};
 
+use futures::future::{FutureExt, LocalBoxFuture, Shared};
 use js_sys::{Array, ArrayBuffer, Object, Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    AddEventListenerOptions, Blob, FileReaderSync, MessageChannel, ReadableStreamByobReader, ReadableStreamReadResult,
-};
+use web_sys::{Blob, FileReaderSync, MessageChannel, ReadableStreamByobReader, ReadableStreamReadResult};
 
 use crate::{input::Refusal, worker::link::awaits_an_answer};
 
@@ -32,19 +31,18 @@ pub fn slice(blob: &Blob, bytes: Range<u64>) -> Result<Blob, Refusal> {
     blob.slice_with_f64_and_f64(bytes.start as f64, bytes.end as f64).map_err(unreadable)
 }
 
-/// Waits for the messages that have come.
+/// Waits for the messages that have come. All who wait share one turn: a port with a backlog would keep the others out.
 pub async fn let_messages_in() {
-    thread_local!(static CHANNEL: MessageChannel = MessageChannel::new().expect("workers have channels"));
-    let turn = CHANNEL.with(|channel| {
-        let (port, once) = (channel.port1(), AddEventListenerOptions::new());
-        once.set_once(true);
-        port.start();
+    thread_local! {
+        static CHANNEL: MessageChannel = MessageChannel::new().expect("workers have channels");
+        static TURN: RefCell<Option<Shared<LocalBoxFuture<'static, ()>>>> = const { RefCell::new(None) };
+    }
+    let next_turn = |channel: &MessageChannel| {
         _ = channel.port2().post_message(&JsValue::NULL);
-        Promise::new(&mut |resolve, _| {
-            _ = port.add_event_listener_with_callback_and_add_event_listener_options("message", &resolve, &once)
-        })
-    });
-    _ = JsFuture::from(turn).await;
+        let arrival = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+        JsFuture::from(arrival).map(|_| TURN.set(None)).boxed_local().shared()
+    };
+    TURN.with_borrow_mut(|turn| turn.get_or_insert_with(|| CHANNEL.with(next_turn)).clone()).await;
 }
 
 /// Calls `take` with each chunk of the blob in turn.

@@ -5,20 +5,21 @@ use std::{
     rc::Rc,
 };
 
-use futures::future::LocalBoxFuture;
+use futures::{future::LocalBoxFuture, lock::Mutex};
 use itertools::Itertools;
+use js_sys::Date;
 use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use web_sys::Blob;
 
-use super::{contents::Contents, io, lanes::Lanes, rows::Files, source::BlobSource, warm_up};
+use super::{blobs, contents::Contents, io, lanes::Lanes, rows::Files, source::BlobSource, warm_up};
 use crate::{
-    analysis::{Analysis, Lens, selection},
+    analysis::{Analysis, Estimate, Lens, selection},
     input::{Options, Refusal, load},
     metrics::{Convention, Evidence, Figure, Measurements},
     predictions::{Predictions, Scores},
     worker::{
         link::{Parcel, scope, serve},
-        protocol::{AnyQuery, Download, FIRST_PASSES, List, ListedRow, Opened, Query, Request, RowPage},
+        protocol::{AnyQuery, Download, Estimates, FIRST_PASSES, List, ListedRow, Opened, Query, Request, RowPage},
     },
 };
 
@@ -26,12 +27,16 @@ use crate::{
 const READERS_LINGER_MS: i32 = 500;
 /// The first passes over so many take a few milliseconds.
 const MOST_SCORES_AT_ONCE: usize = 200_000;
+/// How long draws may keep other questions waiting.
+const DRAWING_MS: f64 = 15.0;
 
 #[derive(Default)]
 struct Owner {
     lanes: RefCell<Option<Rc<Lanes>>>,
     has_file: Cell<bool>,
     opened: RefCell<Option<(Analysis, Rc<Files>)>>,
+    /// Held while rows are read again. That takes many turns, and a draw between each would add up to seconds.
+    listing: Mutex<()>,
 }
 
 pub fn start() {
@@ -79,7 +84,7 @@ impl Owner {
             #[cfg(feature = "tables")]
             Request::Run(experiment) => Box::pin(async move {
                 let outcome = experiment.run(crate::worker::link::report_progress).map_err(Refusal::new);
-                Parcel::of_blob(outcome.map(|outcome| (super::blobs::of_bytes(&outcome.csv), outcome.notices)))
+                Parcel::of_blob(outcome.map(|outcome| (blobs::of_bytes(&outcome.csv), outcome.notices)))
             }),
             #[cfg(not(feature = "tables"))]
             Request::Run(_) => unreachable!("the page sends experiments to the full worker"),
@@ -120,19 +125,23 @@ impl Owner {
     }
 
     async fn ask(&self, lens: Lens, query: AnyQuery) -> Parcel {
-        if let AnyQuery::List(query) = query {
-            let page = self.list(lens, &query).await;
-            return reply(query, |_| page);
-        }
+        let query = match query {
+            AnyQuery::List(query) => {
+                let page = self.list(lens, &query).await;
+                return reply(query, |_| page);
+            }
+            AnyQuery::Estimates(query) => {
+                let estimates = self.estimates(lens, &query).await;
+                return reply(query, |_| estimates);
+            }
+            query => query,
+        };
         self.with_analysis(lens, |analysis, _| match query {
             AnyQuery::Count(query) => reply(query, |query| Evidence {
                 measured: Measurements::default(),
                 ..analysis.pooled(query.candidate).clone()
             }),
             AnyQuery::Measure(query) => reply(query, |query| analysis.measure_closely(query.candidate, &query.needs)),
-            AnyQuery::Estimates(query) => reply(query, |query| {
-                analysis.estimates(query.candidate, &query.figures, query.convention, query.basis, 1)
-            }),
             AnyQuery::ClassIntervals(query) => {
                 reply(query, |query| analysis.class_intervals(query.candidate, &query.figures, query.convention))
             }
@@ -149,11 +158,29 @@ impl Owner {
             AnyQuery::BySlice(query) => {
                 reply(query, |query| analysis.by_slice(query.candidate, query.slice, &query.figures, query.convention))
             }
-            AnyQuery::List(_) => unreachable!("it is answered above"),
+            AnyQuery::List(_) | AnyQuery::Estimates(_) => unreachable!("they are answered above"),
         })
     }
 
+    /// Other questions are answered between the draws.
+    async fn estimates(&self, lens: Lens, query: &Estimates) -> Vec<Estimate> {
+        let (mut estimating, classes) = self.with_analysis(lens, |analysis, _| {
+            let begun = analysis.begin_estimates(query.candidate, &query.figures, query.convention, query.basis, 1);
+            (begun, analysis.predictions().classes.clone())
+        });
+        let mut last_pause = Date::now();
+        while estimating.advance(&classes).is_some() {
+            if Date::now() - last_pause > DRAWING_MS {
+                blobs::let_messages_in().await;
+                drop(self.listing.lock().await);
+                last_pause = Date::now();
+            }
+        }
+        estimating.finish(&classes)
+    }
+
     async fn list(&self, lens: Lens, query: &List) -> Result<RowPage, Refusal> {
+        let _listing = self.listing.lock().await;
         let (total, rows, judged, files) = self.with_analysis(lens, |analysis, files| {
             let listing = analysis.listing(query.rows);
             let (total, rows): (usize, Vec<u32>) =
