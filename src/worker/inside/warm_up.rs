@@ -59,7 +59,6 @@ pub async fn run(lanes: Rc<Lanes>, has_come: &Cell<bool>) -> Option<()> {
                 analysis.measure_closely(candidate, &FIRST_PASSES);
                 analysis.estimates(candidate, &figures, Convention::default(), Basis::Resampled, 0);
             }
-            analysis.across(&figures, Convention::default(), Basis::Resampled, false);
         }
     }
     let share = TOUCHED_BYTES / lanes.count(Effort::Light);
