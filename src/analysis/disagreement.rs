@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    metrics::{Average, ClassId, Convention, Figure, Rules, Scorer, Value},
+    metrics::{Average, Cause, ClassId, Convention, Figure, Rules, Scorer, Value},
     wording::{self, list},
 };
 
@@ -41,30 +41,26 @@ fn class_causes(scorer: &Scorer, figure: Figure) -> Option<String> {
     let scores = Convention::ALL.map(|convention| Scorer { convention, ..*scorer }.class_scores(figure));
     let scores = scores.into_iter().collect::<Option<Vec<_>>>()?;
     let cause = |class: ClassId| scores.iter().find_map(|scores| scores.values[usize::from(class)].cause());
-    let explain = |class: ClassId| {
-        let index = usize::from(class);
-        let treatment = |tool: Convention| {
-            let scores = &scores[tool as usize];
-            match scores.values[index].number() {
-                _ if figure.average() == Some(Average::Micro)
-                    && Scorer { convention: tool, ..*scorer }.for_figure(figure).rules().keeps_unused_classes =>
-                {
-                    "add its true negatives in".to_owned()
-                }
-                Some(value) => format!("count it as {}", wording::compact((value * 1000.0).round() / 1000.0)),
-                None if scores.mean.number().is_none() => "leave the whole average undefined".to_owned(),
-                None => "leave it out".to_owned(),
+    let treatment = |class: ClassId, tool: Convention| {
+        let scores = &scores[tool as usize];
+        match scores.values[usize::from(class)].number() {
+            _ if figure.average() == Some(Average::Micro)
+                && Scorer { convention: tool, ..*scorer }.for_figure(figure).rules().keeps_unused_classes =>
+            {
+                "add its true negatives in".to_owned()
             }
-        };
-        let is_disputed = !Convention::ALL.map(treatment).iter().all_equal();
-        Some(format!(
-            "{}: {}.",
-            cause(class).filter(|_| is_disputed)?.describe(scorer.classes),
-            by_tool(figure, treatment)
-        ))
+            Some(value) => format!("count it as {}", wording::compact((value * 1000.0).round() / 1000.0)),
+            None if scores.mean.number().is_none() => "leave the whole average undefined".to_owned(),
+            None => "leave it out".to_owned(),
+        }
     };
-    let mut causes = scorer.classes.ids().filter(|&class| cause(class).is_some()).filter_map(explain);
-    let mut text = causes.by_ref().take(3).join(" ");
+    let is_disputed = |class: ClassId| !Convention::ALL.iter().map(|&tool| treatment(class, tool)).all_equal();
+    let mut causes =
+        scorer.classes.ids().filter_map(|class| Some((class, cause(class).filter(|_| is_disputed(class))?)));
+    let explain = |(class, cause): (ClassId, Cause)| {
+        format!("{}: {}.", cause.describe(scorer.classes), by_tool(figure, |tool| treatment(class, tool)))
+    };
+    let mut text = causes.by_ref().take(3).map(explain).join(" ");
     match causes.count() {
         0 => {}
         more => text += &format!(" The same goes for {}.", wording::counted(more, "other class")),

@@ -118,6 +118,12 @@ impl Plot {
         self.scene.hotspots.push(Hotspot { at: self.place(point), target, text });
     }
 
+    /// Small print above the frame, if there is room.
+    pub fn remark(&mut self, text: &str, colour: Colour) {
+        let at = (self.frame.left, self.frame.top - 8.0);
+        self.scene.text_where_free([Text::new(text, at, colour).starting().sized(11.0)]);
+    }
+
     /// A name by a point, on whichever side is free. It is left out if none is.
     pub fn label(&mut self, point: Point, text: &str, colour: Colour) {
         let (x, y) = self.place(point);

@@ -275,6 +275,9 @@ impl<'a> TuningPlot<'a> {
                 plot.hotspot(point, Target::Candidate(candidate), describe(self.outline, line.series, candidate));
             }
         }
+        if drawn > MOST_OVERLAPPING {
+            plot.remark("covered points left out", theme.muted);
+        }
 
         for (index, line) in lines.iter().enumerate() {
             let Some(&(place, best)) = line.points.iter().find(|&&(_, candidate)| line.best == Some(candidate)) else {

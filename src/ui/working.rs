@@ -28,6 +28,7 @@ use crate::{
 };
 
 const MOST_CLASSES_DRAWN: usize = 12;
+const MOST_CLASSES_WORKED: usize = 8;
 
 impl Focus {
     pub fn value(self, scorer: &Scorer) -> Option<Value> {
@@ -74,10 +75,10 @@ pub fn Working() -> impl IntoView {
             <aside class="working" tabindex="-1" node_ref=panel aria-label="The working">
                 <div class="card-head"><h2>{title}</h2><button on:click=move |_| close()>"Close"</button></div>
                 <p>{focus.figure.metric().meaning}" "{focus.figure.average().filter(|_| focus.class.is_none()).map(working::meaning)}</p>
-                {move || results.score(|scorer| arithmetic(scorer, focus, results.awaits(focus.figure)))}
+                {move || results.score_when_free(|scorer| arithmetic(scorer, focus, results.awaits(focus.figure)))}
                 {focus.class.is_none().then(|| view! { <Uncertainty focus /> })}
                 <LitCells focus />
-                {move || results.score(|scorer| tools(scorer, focus))}
+                {move || results.score_when_free(|scorer| tools(scorer, focus))}
             </aside>
         })
     }
@@ -100,11 +101,11 @@ fn arithmetic(scorer: &Scorer, focus: Focus, is_coming: bool) -> AnyView {
         _ => format!("It is undefined because {}.", cause.describe(scorer.classes)),
     });
     let is_average = focus.class.is_none() && metric.is_per_class();
-    let classes = scorer.classes.ids().take(if is_average { 8 } else { 0 }).filter_map(|class| {
+    let values = is_average.then(|| scorer.class_scores(focus.figure)).flatten().into_iter().flat_map(|all| all.values);
+    let classes = scorer.classes.ids().zip(values).take(MOST_CLASSES_WORKED).map(|(class, value)| {
         let counts =
             working::with_counts(metric, &scorer.evidence.confusion.class(class)).map(|counts| format!("{counts} = "));
-        let value = Focus { class: Some(class), ..focus }.value(scorer)?;
-        Some(view! { <dt>{scorer.classes.name(class).to_owned()}</dt><dd>{counts}{value_text(value)}</dd> })
+        view! { <dt>{scorer.classes.name(class).to_owned()}</dt><dd>{counts}{value_text(value)}</dd> }
     });
     view! {
         <dl class="sums">

@@ -150,6 +150,22 @@ fn a_file_unpacked_by_several_workers_loses_no_row() {
 }
 
 #[test]
+fn work_that_takes_many_tasks_is_all_there_when_the_overview_is_complete() {
+    let page = Page::new();
+    // Each class has three rows, of which one is taken for the next class.
+    let rows: String =
+        (0..20_000).map(|id| format!("c{id},c{id}\nc{id},c{id}\nc{id},c{}\n", (id + 1) % 20_000)).collect();
+    page.drop_file("many.csv", &format!("truth,pred\n{rows}"));
+    page.wait_for_overview();
+    let text = page.text(".averaging");
+    assert!(text.contains("F1 0.667 0.667 0.667") && text.contains("recall agree") && !text.contains('…'), "{text}");
+    page.click("Rows");
+    page.see(".rows", "c0 c1");
+    page.click("Classes");
+    page.wait_until("document.querySelectorAll('tfoot small').length > 3");
+}
+
+#[test]
 fn change_columns_without_dropping_the_file_again() {
     let page = Page::new();
     page.drop_file("unnamed.csv", "left,right\na,a\nb,a\nb,b\nb,a\n");
