@@ -38,6 +38,12 @@ def side_by_side(rng: Generator, rows: int) -> pl.DataFrame:
     return pl.concat([workloads.predictions(rng, truth).select("truth"), *models], how="horizontal")
 
 
+def out_of_fold(rng: Generator, rows: int) -> pl.DataFrame:
+    truth = rng.integers(0, 2, rows)
+    logits = rng.standard_normal((30, rows)) + 2 * truth - 1
+    return pl.DataFrame({"truth": truth} | {f"oof_{i}": 1 / (1 + np.exp(-z)) for i, z in enumerate(logits)})
+
+
 def embeddings(rng: Generator, rows: int) -> pl.DataFrame:
     frame = workloads.predictions(rng, workloads.imbalanced_truth(rng, rows, 10), probabilities=False)
     return frame.hstack(pl.DataFrame(rng.standard_normal((rows, 768), np.float32)))
@@ -48,6 +54,7 @@ EXTREMES: list[tuple[str, int, Callable[[Generator, int], pl.DataFrame]]] = [
     ("20,000 classes", 5_000_000, many_classes),
     ("5,000 candidates", 1_000_000, many_candidates),
     ("Three models side by side", 1_000_000, side_by_side),
+    ("Thirty two-class models side by side", 300_000, out_of_fold),
     ("768 features", 20_000, embeddings),
 ]
 

@@ -76,6 +76,15 @@ def write_json_lists(frame: pl.DataFrame, path: Path) -> None:
     path.write_text(json.dumps(lists.to_dict(as_series=False)))
 
 
+def write_pipeline_answers(frame: pl.DataFrame, path: Path) -> None:
+    """Each row's classes from the likeliest down, as a Hugging Face pipeline gives them."""
+    names = [name for name in frame.columns if name.startswith("prob_")]
+    answers = pl.concat_list(
+        pl.struct(score=name, label=pl.lit(name.removeprefix("prob_"))) for name in names
+    )
+    frame.select(label="truth", output=answers.list.sort(descending=True)).write_ndjson(path)
+
+
 def write_parquet_labels(frame: pl.DataFrame, path: Path) -> None:
     frame.select("truth", "prediction").to_pandas().to_parquet(path)
 
@@ -121,6 +130,12 @@ SHAPES = [
     ),
     Shape(
         "JSON Lines", "jsonl", pl.DataFrame.write_ndjson, partial(pd.read_json, lines=True, engine="pyarrow")
+    ),
+    Shape(
+        "JSON Lines from a pipeline",
+        "jsonl",
+        write_pipeline_answers,
+        partial(pd.read_json, lines=True, engine="pyarrow"),
     ),
     Shape("JSON records", "json", pl.DataFrame.write_json, pd.read_json),
     Shape("JSON with a list for each column", "json", write_json_lists, pd.read_json),

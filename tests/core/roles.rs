@@ -133,6 +133,87 @@ fn every_model_side_by_side_is_scored_with_its_own_scores() {
 }
 
 #[test]
+fn numbered_scores_that_rise_together_are_models_and_not_classes() {
+    let row = |row| format!("{},{},{}", truth(row), score(first(row)), score(second(row)));
+    for models in ["prob_model1,prob_model2", "oof_0,oof_1", "prob_seed0,prob_seed1", "m0_prob_1,m1_prob_1"] {
+        assert_models(file(&format!("truth,{models}"), row), &[(0.8, true), (0.75, true)]);
+    }
+    let row =
+        |row| format!("{},{},{},{},{}", truth(row), first(row), score(first(row)), second(row), score(second(row)));
+    assert_models(file("truth,m0_pred,m0_prob,m1_pred,m1_prob", row), &[(0.8, true), (0.75, true)]);
+    assert_models(file("truth,model_0_prob", |row| format!("{},{}", truth(row), score(first(row)))), &[(0.8, true)]);
+    // Each class has a sigmoid of its own, so they need not add up to 1.
+    let row = |row| format!("{},{},{}", truth(row), 0.9 - score(first(row)), score(first(row)));
+    assert_eq!(items(&report(file("truth,prob_0,prob_1", row))["candidates"]).len(), 1);
+}
+
+/// A model's headers, its cells for a predicted class, and whether they include scores.
+type Form = (String, fn(usize) -> String, bool);
+
+fn forms(model: &str) -> [Form; 8] {
+    fn both(predicted: usize) -> [f64; 2] {
+        [1.0 - score(predicted), score(predicted)]
+    }
+    let form = |headers: &str, cells: fn(usize) -> String, has_scores| (headers.replace('*', model), cells, has_scores);
+    [
+        form("*_pred", |class| class.to_string(), false),
+        form("*_prob", |class| score(class).to_string(), true),
+        form("*_pred,*_prob", |class| format!("{class},{}", score(class)), true),
+        form("*_prob_0,*_prob_1", |class| both(class).iter().join(","), true),
+        form("*_pred,*_prob_0,*_prob_1", |class| format!("{class},{}", both(class).iter().format(",")), true),
+        form("*_logit_0,*_logit_1", |class| both(class).map(f64::ln).iter().join(","), true),
+        form(
+            "pred_*,logit_*_0,logit_*_1",
+            |class| format!("{class},{}", both(class).map(f64::ln).iter().format(",")),
+            true,
+        ),
+        form("*_logit", |class| (both(class)[1] / both(class)[0]).ln().to_string(), true),
+    ]
+}
+
+#[test]
+fn two_models_in_any_two_forms_each_keep_their_own_figures() {
+    for (a, b) in forms("rf").into_iter().cartesian_product(forms("svm")) {
+        let row = |row| format!("{},{},{}", truth(row), a.1(first(row)), b.1(second(row)));
+        assert_models(file(&format!("truth,{},{}", a.0, b.0), row), &[(0.8, a.2), (0.75, b.2)]);
+    }
+}
+
+#[test]
+fn one_model_in_two_forms_is_one_model() {
+    let row = |row| {
+        let both = [1.0 - score(first(row)), score(first(row))];
+        let [shares, percentages, logits] =
+            [both, both.map(|share| 100.0 * share), both.map(f64::ln)].map(|scores| scores.iter().join(","));
+        format!("{},{},{shares},{percentages},{logits}", truth(row), first(row))
+    };
+    assert_models(file("truth,pred,prob_0,prob_1,votes_0,votes_1,logit_0,logit_1", row), &[(0.8, true)]);
+}
+
+#[test]
+fn a_model_may_be_empty_in_the_first_rows() {
+    let late = |row| if row < 400 { String::new() } else { second(row % ROWS).to_string() };
+    let rows = (0..400 + ROWS).map(|row| format!("{},{},{}", truth(row % ROWS), first(row % ROWS), late(row)));
+    assert_models(format!("truth,pred_a,pred_b\n{}", rows.format("\n")), &[(0.8, false), (0.75, false)]);
+}
+
+#[test]
+fn a_pipelines_answers_are_the_prediction_whatever_the_truth_is_written_as() {
+    for names in [["LABEL_0", "LABEL_1"], ["NEGATIVE", "POSITIVE"]] {
+        let answer = |row| {
+            let scored = |class: usize, score| format!(r#"{{"label": "{}", "score": {score}}}"#, names[class]);
+            format!("[{}, {}]", scored(1 - first(row), 0.25), scored(first(row), 0.75))
+        };
+        for [open, close] in [["", ""], ["[", "]"]] {
+            let record = |row| format!(r#"{{"label": {}, "output": {open}{}{close}}}"#, truth(row), answer(row));
+            assert_models((0..ROWS).map(record).join("\n"), &[(0.8, true)]);
+        }
+        let printed = |row| format!("{},\"{}\"", truth(row), answer(row).replace('"', "'"));
+        assert_models(file("label,prediction", printed), &[(0.8, false)]);
+    }
+}
+
+#[test]
 fn a_second_choice_is_not_a_second_model() {
     let row = |row| format!("{},{},0.7{row},{},0.1{row}", truth(row), first(row), 1 - first(row));
     let report = report(file("truth,pred,confidence,next_pred,next_confidence", row));

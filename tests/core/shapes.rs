@@ -166,6 +166,19 @@ fn scores_follow_the_classes_that_are_named_beside_them() {
     };
     assert_one_model(ranked_lines(pipeline), true);
     assert_one_model(ranked_lines(zero_shot), true);
+    for lines in [ranked_lines(pipeline), ranked_lines(zero_shot)] {
+        let records: Vec<Map<_, _>> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let cells = |key: &String| records.iter().map(|record| record[key].clone()).collect_vec();
+        let by_index = |key| Value::Object((0..).map(|row: u8| row.to_string()).zip(cells(key)).collect());
+        let columns = |column: &dyn Fn(_) -> Value| {
+            Value::Object(records[0].keys().map(|key| (key.clone(), column(key))).collect())
+        };
+        assert_one_model(columns(&|key| cells(key).into()).to_string(), true);
+        assert_one_model(columns(&by_index).to_string(), true);
+    }
+    let top_two = report(ranked_lines(|truth, ranked| pipeline(truth, ranked[..2].to_vec())));
+    assert_six_rows(&top_two["candidates"][0], false);
+    assert!(!top_two["notices"].to_string().contains("logits"));
     assert_one_model(ranked_lines(|truth, ranked| pipeline(truth, ranked[..1].to_vec())), false);
     assert_one_model(json!({"classes": CLASSES, "y_true": TRUTH, "y_proba": PREDICTED.map(scores)}).to_string(), true);
     let rows = TRUTH.iter().zip(PREDICTED).map(|(truth, top)| format!("{truth}\t{CLASSES:?}\t{:?}\n", scores(top)));

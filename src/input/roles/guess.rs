@@ -24,7 +24,7 @@ pub struct Guess<'a> {
     doubts: Vec<String>,
 }
 
-impl Guess<'_> {
+impl<'a> Guess<'a> {
     pub fn assign(&mut self, column: usize, role: Role) {
         self.roles[column] = role;
     }
@@ -43,6 +43,10 @@ impl Guess<'_> {
 
     pub fn score_columns(&self) -> Vec<usize> {
         self.roles.iter().positions(|role| role.is_score()).collect()
+    }
+
+    pub fn two_class_truth(&self) -> Option<&'a Profile<'a>> {
+        self.first(Role::Truth).map(|truth| &self.profiles[truth]).filter(|truth| truth.distinct.len() <= 2)
     }
 
     pub fn name(&self, column: usize) -> String {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::{
-    Role, guess::Guess, lone::Groups, models::own_words, profile::Profile, scores::score_rows, truth::assign_truth,
+    Role, guess::Guess, lone::Groups, models::own_words, profile::Profile, scores::top_places, truth::assign_truth,
 };
 use crate::{
     input::{
@@ -80,9 +80,14 @@ pub fn assign_named(guess: &mut Guess) {
     };
     let overlaps =
         |profile: &Profile| holds_labels(profile) && truth.is_some_and(|truth| profile.share_in(&truth.distinct) > 0.0);
+    // As JSON's nested keys are named: `output.prediction`.
+    let is_nested = |&column: &usize| {
+        guess.profiles[column].header.ends_with(".prediction") && holds_labels(&guess.profiles[column])
+    };
     if guess.first(Role::Prediction).is_none()
         && let Some(column) = best_named(guess, Meaning::Prediction, overlaps)
             .or_else(|| best_named(guess, Meaning::Prediction, holds_labels))
+            .or_else(|| guess.free().into_iter().find(is_nested))
     {
         guess.assign(column, Role::Prediction);
     }
@@ -100,13 +105,6 @@ pub fn labels_seen(guess: &Guess) -> LabelFinder {
     let columns = (0..guess.roles.len()).filter(|column| is_known(column) || (!has_both && could_be(column)));
     let cells = columns.flat_map(|column| &guess.profiles[column].cells).copied();
     LabelFinder::new(cells.filter(|cell| !cell.is_empty()).unique_by(|cell| cell.to_lowercase()))
-}
-
-/// The place of each row's largest score; `None` where it has none.
-pub fn top_places(guess: &Guess) -> Vec<Option<usize>> {
-    let rows = score_rows(guess.profiles, &guess.score_columns());
-    let top = |row: &Vec<f64>| row.iter().map(|score| -score).position_min_by(f64::total_cmp).filter(|_| row.len() > 1);
-    rows.iter().map(top).collect()
 }
 
 /// How often a column's label is that of the largest score, taking scores to be in the order of the sorted labels.
@@ -178,7 +176,7 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
             profile.mentions(Meaning::Prediction) && (score_columns.is_empty() || is_rival(profile))
         });
     } else if models.is_empty() && !score_columns.is_empty() {
-        let tops = top_places(guess);
+        let tops = top_places(guess.profiles, &score_columns);
         let is_lone = tops.iter().all(Option::is_none);
         let is_cut_from_score =
             |profile| Groups::new(&guess.profiles[score_columns[0]], profile).is_some_and(|groups| groups.are_apart());
@@ -200,6 +198,20 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
         models = unnamed_models(guess, truth, others);
     }
     models.into_iter().for_each(|column| guess.assign(column, Role::Prediction));
+    late_models(guess).into_iter().for_each(|column| guess.assign(column, Role::Prediction));
+}
+
+/// Columns that are empty in the first rows, and named as another model's predictions are: `pred_b` beside `pred_a`.
+fn late_models(guess: &Guess) -> Vec<usize> {
+    let form = |column: usize| {
+        let profile = &guess.profiles[column];
+        let own = own_words(profile.header);
+        let common = profile.words.iter().filter(|word| !own.contains(word)).collect_vec();
+        (!own.is_empty() && profile.mentions(Meaning::Prediction)).then_some(common)
+    };
+    let Some(known) = guess.first(Role::Prediction).and_then(form) else { return Vec::new() };
+    let is_late = |&column: &usize| guess.profiles[column].is_empty() && form(column).as_ref() == Some(&known);
+    guess.free().into_iter().filter(is_late).collect()
 }
 
 /// Every other column that holds the classes is a model. But 0 and 1, or ratings, are as likely features.

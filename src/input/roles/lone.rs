@@ -46,35 +46,50 @@ pub fn find(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Op
     Some(ScoreColumns { columns: vec![column], role: Role::Probability })
 }
 
-/// A column's numbers in the rows of each of two classes; the group with the lower mean comes first.
-pub struct Groups([Vec<f64>; 2]);
+/// A column's numbers in the rows of each of two classes.
+pub struct Groups<'a> {
+    /// Those with the lower mean.
+    low: Vec<f64>,
+    high: Vec<f64>,
+    high_class: &'a str,
+}
 
 fn mean(numbers: &[f64]) -> f64 {
     numbers.iter().sum::<f64>() / numbers.len() as f64
 }
 
-impl Groups {
-    pub fn new(score: &Profile, labels: &Profile) -> Option<Self> {
+impl<'a> Groups<'a> {
+    pub fn new(score: &Profile, labels: &'a Profile) -> Option<Self> {
         let pairs = labels.labels.iter().zip(score.numbers.as_ref()?).filter(|(_, number)| !number.is_nan());
         let groups = pairs.filter_map(|(label, &number)| Some((label.as_ref()?, number))).into_group_map();
-        let (a, b) = groups.into_values().collect_tuple()?;
-        (a.len().min(b.len()) >= FEWEST_ROWS).then(|| Self(if mean(&a) < mean(&b) { [a, b] } else { [b, a] }))
+        let (a, b) = groups.into_iter().collect_tuple()?;
+        let ((_, low), (high_class, high)) = if mean(&a.1) < mean(&b.1) { (a, b) } else { (b, a) };
+        (low.len().min(high.len()) >= FEWEST_ROWS).then_some(Self { low, high, high_class })
     }
 
+    /// Percentages and logits are judged by their spread, which for probabilities is never above 1.
     pub fn differ(&self) -> bool {
-        mean(&self.0[1]) - mean(&self.0[0]) > 0.15
+        let all = [&self.low[..], &self.high].concat();
+        let centre = mean(&all);
+        let spread = 2.0 * mean(&all.iter().map(|number| (number - centre).abs()).collect_vec());
+        mean(&self.high) - mean(&self.low) > 0.15 * spread.max(1.0)
+    }
+
+    /// The class in whose rows the numbers are clearly higher.
+    pub fn favoured_class(self) -> Option<&'a str> {
+        self.differ().then_some(self.high_class)
     }
 
     fn are_cut_at(&self, threshold: f64) -> bool {
-        self.0[0].iter().all(|&low| low <= threshold) && self.0[1].iter().all(|&high| high >= threshold)
+        self.low.iter().all(|&low| low <= threshold) && self.high.iter().all(|&high| high >= threshold)
     }
 
     pub fn are_apart(&self) -> bool {
-        self.are_cut_at(self.0[0].iter().copied().fold(f64::MIN, f64::max))
+        self.are_cut_at(self.low.iter().copied().fold(f64::MIN, f64::max))
     }
 
-    fn could_be_top_scores(&self) -> bool {
-        mean(&self.0[0]) > 0.6
+    pub fn could_be_top_scores(&self) -> bool {
+        mean(&self.low) > if self.high.iter().any(|&high| high > 1.0) { 60.0 } else { 0.6 }
     }
 }
 
@@ -119,6 +134,16 @@ fn check_against(guess: &mut Guess, prediction: usize, named: Option<usize>) {
 /// A lone `logprob` is the logarithm of the top score, and no logit.
 fn is_logit(profile: &Profile) -> bool {
     profile.mentions(Meaning::Logit) && !profile.key.contains("logprob")
+}
+
+/// The role of a column that is named as a score and looks like one.
+pub fn named_role(profile: &Profile) -> Option<Role> {
+    let is_percentage = profile.key.contains("prob") && profile.is_within(100.0);
+    match () {
+        () if !profile.is_fractional => None,
+        () if profile.is_named_probability() || is_percentage => Some(Role::Probability),
+        () => is_logit(profile).then_some(Role::Logit),
+    }
 }
 
 /// A two-class truth with no prediction beside it: each column of scores is a model.

@@ -1,6 +1,7 @@
 //! What each column is for.
 
 mod count;
+mod group;
 mod guess;
 mod labels;
 mod lone;
@@ -9,6 +10,7 @@ mod plan;
 mod profile;
 mod ranked;
 mod scores;
+mod several;
 mod side_by_side;
 mod truth;
 
@@ -95,7 +97,7 @@ pub struct Column {
     pub role: Role,
     /// The class that a probability or logit belongs to. Without it, the header decides.
     pub class: Option<String>,
-    /// The model that a score belongs to, where several stand side by side with no predictions.
+    /// The model that a score belongs to, where several stand side by side: its prediction's header, if it has one.
     pub model: Option<String>,
 }
 

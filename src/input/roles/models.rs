@@ -21,46 +21,41 @@ pub fn is_owned_by(score_header: &str, model: &[String]) -> bool {
     !model.is_empty() && words(score_header).windows(model.len()).any(|window| window == model)
 }
 
+/// Which of these predictions' headers names the model of a score. Of `bert` and `bert_large`, the longer does.
+pub fn owner<'a>(score_header: &str, predictions: &[&'a str]) -> Option<&'a str> {
+    let names = predictions.iter().map(|&prediction| (prediction, own_words(prediction)));
+    let owners = names.filter(|(_, name)| is_owned_by(score_header, name));
+    Some(owners.max_by_key(|(_, name)| name.len())?.0)
+}
+
 fn without(sheet: &Sheet, others: impl Iterator<Item = usize>) -> Sheet {
     let mut alone = sheet.clone();
     others.for_each(|column| alone.columns[column] = Role::OtherModel.into());
     alone
 }
 
-/// A sheet for each such model, with its name. Empty if the file can be read in one pass.
+/// A sheet for each such model, with its name. Empty if the file can be read as one.
 pub fn split_by_model(sheet: &Sheet) -> Vec<(String, Sheet)> {
     let scores = sheet.columns.iter().positions(|column| column.role.is_score()).collect_vec();
-    let model_of = |&column: &usize| sheet.columns[column].model.as_ref();
-    if let Some(names) =
-        scores.iter().map(model_of).unique().collect::<Option<Vec<_>>>().filter(|names| names.len() > 1)
-    {
-        let others = |name| scores.iter().copied().filter(move |column| model_of(column) != Some(name));
-        return names.into_iter().map(|name| (name.clone(), without(sheet, others(name)))).collect();
-    }
     let predictions = sheet.with_role(Role::Prediction).collect_vec();
-    let is_each_a_model =
-        predictions.is_empty() && scores.iter().all(|&column| sheet.columns[column].role == Role::ModelProbability);
-    let models = if is_each_a_model { &scores } else { &predictions };
-    let names = models.iter().map(|&column| own_words(&sheet.headers[column])).collect_vec();
-    let owner = |score: usize| {
-        let named = || {
-            (0..models.len())
-                .filter(|&model| is_owned_by(&sheet.headers[score], &names[model]))
-                .max_by_key(|&model| names[model].len())
-                .or_else(|| names.iter().position(Vec::is_empty))
-        };
-        if is_each_a_model { models.iter().position(|&column| column == score) } else { named() }
+    let names = predictions.iter().map(|&column| sheet.headers[column].as_str()).collect_vec();
+    let unnamed = names.iter().copied().find(|name| own_words(name).is_empty());
+    let model_of = |&score: &usize| {
+        let (column, header) = (&sheet.columns[score], sheet.headers[score].as_str());
+        let is_whole_model = column.role == Role::ModelProbability && predictions.is_empty();
+        let given = column.model.as_deref().or(is_whole_model.then_some(header));
+        Some((score, given.or_else(|| owner(header, &names)).or(unnamed)?))
     };
-    if models.len() < 2 || scores.is_empty() || scores.iter().any(|&score| owner(score).is_none()) {
+    let Some(mut owned) = scores.iter().map(model_of).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()) else {
         return Vec::new();
-    }
-    let alone = |(model, &own): (usize, &usize)| {
-        let others = models
-            .iter()
-            .copied()
-            .filter(|&column| column != own)
-            .chain(scores.iter().copied().filter(|&score| owner(score) != Some(model)));
-        (sheet.headers[own].clone(), without(sheet, others))
     };
-    models.iter().enumerate().map(alone).collect()
+    owned.splice(..0, predictions.iter().copied().zip(names.iter().copied()));
+    let alone = |model: &str| {
+        let others = owned.iter().filter(|(_, owner)| *owner != model).map(|&(column, _)| column);
+        (model.to_owned(), without(sheet, others))
+    };
+    // A model's place is that of its prediction, or else of its first score.
+    let places = owned.iter().unique_by(|(_, model)| model).sorted();
+    let models = places.map(|&(_, model)| model).collect_vec();
+    if models.len() > 1 { models.into_iter().map(alone).collect() } else { Vec::new() }
 }

@@ -39,6 +39,12 @@ pub fn score_rows(profiles: &[Profile], columns: &[usize]) -> Vec<Vec<f64>> {
     (0..first.cells.len()).map(row).collect()
 }
 
+/// The place of each row's largest score; `None` where it has none.
+pub fn top_places(profiles: &[Profile], columns: &[usize]) -> Vec<Option<usize>> {
+    let top = |row: &Vec<f64>| row.iter().map(|score| -score).position_min_by(f64::total_cmp).filter(|_| row.len() > 1);
+    score_rows(profiles, columns).iter().map(top).collect()
+}
+
 fn complete(rows: &[Vec<f64>]) -> impl Iterator<Item = &Vec<f64>> {
     rows.iter().filter(|row| !row.is_empty() && !row.iter().any(|score| score.is_nan()))
 }
@@ -50,12 +56,22 @@ pub fn sum_to(rows: &[Vec<f64>], total: f64) -> bool {
     )
 }
 
+/// Whether the columns' rows add up to 1 or to 100.
+pub fn add_up(profiles: &[Profile], columns: &[usize]) -> bool {
+    are_shares(&score_rows(profiles, columns))
+}
+
+fn are_shares(rows: &[Vec<f64>]) -> bool {
+    sum_to(rows, 1.0) || sum_to(rows, 100.0)
+}
+
 fn are_within_one(rows: &[Vec<f64>]) -> bool {
-    mostly(complete(rows).map(|row| row.iter().all(|score| (0.0..=1.0).contains(score))))
+    let given = rows.iter().map(|row| row.iter().filter(|score| !score.is_nan())).filter(|row| row.clone().count() > 0);
+    mostly(given.map(|mut row| row.all(|score| (0.0..=1.0).contains(score))))
 }
 
 /// Columns that share the words up to a probability word (`prob_a`), or from one on (`a_prob`).
-fn named_groups(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
+fn named_groups(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Vec<Vec<usize>> {
     let mut groups: IndexMap<(bool, &[String]), Vec<usize>, foldhash::fast::FixedState> = IndexMap::default();
     for &column in free {
         let words = &profiles[column].words;
@@ -64,7 +80,9 @@ fn named_groups(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
             if at + 1 < words.len() || !profiles[column].header.ends_with(char::is_alphanumeric) {
                 groups.entry((true, &words[..=at])).or_default().push(column);
             }
-            if at > 0 || !profiles[column].header.starts_with(char::is_alphanumeric) {
+            // What comes before `prob_1` is a model's name, even if that has a class's number in it.
+            let ends_with_class = words.len() == at + 2 && labels.find(&words[at + 1]).is_some();
+            if !ends_with_class && (at > 0 || !profiles[column].header.starts_with(char::is_alphanumeric)) {
                 groups.entry((false, &words[at..])).or_default().push(column);
             }
         }
@@ -129,7 +147,8 @@ fn summing_runs(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
 pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Option<ScoreColumns> {
     let numeric = free.iter().copied().filter(|&column| profiles[column].numbers.is_some()).collect_vec();
     let bare = numeric.iter().copied().filter(|&column| labels.find(profiles[column].header).is_some()).collect_vec();
-    let named = named_groups(profiles, free).into_iter().map(|group| members(profiles, group, labels)).collect_vec();
+    let named =
+        named_groups(profiles, free, labels).into_iter().map(|group| members(profiles, group, labels)).collect_vec();
     let runs = if named.iter().any(|group| group.len() * 2 > numeric.len().max(50)) {
         Vec::new()
     } else {
@@ -191,10 +210,14 @@ fn judge(
     let rows = score_rows(profiles, &columns);
     let headers = columns.iter().map(|&column| profiles[column].header).collect_vec();
     let has_class_names = labels.match_headers(&headers).iter().any(|(_, label)| label.is_some());
-    let adds_up = sum_to(&rows, 1.0) || sum_to(&rows, 100.0);
+    let adds_up = are_shares(&rows);
     let is_fractional = columns.iter().any(|&column| profiles[column].is_fractional);
     let is_unnamed = headers[1..].iter().all(|header| header.is_empty());
-    let is_numbered = headers.iter().all(|header| header.parse::<usize>().is_ok());
+    // `topic_0` to `topic_9` add up to 1 as well.
+    let is_numbered = columns.iter().map(|&column| &profiles[column]).all(|profile| {
+        let says_score = profile.mentions(Meaning::Probability) || profile.words.iter().any(|word| word == "class");
+        profile.header.parse::<usize>().is_ok() || says_score && profile.header.ends_with(|c: char| c.is_ascii_digit())
+    });
     // `pred_svm` and `pred_tree` are more likely labels, and `score_1` and `score_2` features.
     let is_plainly_named = first.words.iter().any(|word| word.starts_with("prob") || word == "softmax");
     // `dropout_prob` and `toxic_prob` share an ending, and need have nothing else in common.
@@ -247,7 +270,7 @@ fn list(profiles: &[Profile], free: &[usize]) -> Option<ScoreColumns> {
         let is_fractional = rows.iter().flatten().any(|score| score.fract() != 0.0);
         let is_named = profile.mentions(Meaning::Probability) || profile.mentions(Meaning::MaybePrediction);
         let role = match () {
-            () if (sum_to(&rows, 1.0) || sum_to(&rows, 100.0)) && (is_named || is_fractional) => Role::Probability,
+            () if are_shares(&rows) && (is_named || is_fractional) => Role::Probability,
             () if profile.mentions(Meaning::Logit) => Role::Logit,
             () if is_named && is_fractional && are_within_one(&rows) => Role::Probability,
             () if is_named && is_fractional => Role::Logit,

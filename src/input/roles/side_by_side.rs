@@ -5,84 +5,91 @@ use itertools::Itertools;
 
 use super::{
     Role,
+    group::{Group, own_predictions},
     guess::Guess,
     labels::{holders, known_classes},
+    lone::{self, Groups},
     models::{is_owned_by, own_words},
-    scores,
+    profile::Profile,
+    scores::{self, ScoreColumns},
+    several::by_model,
 };
 use crate::input::{label::LabelFinder, vocabulary::Meaning};
 
-/// One model's score columns.
-struct Group {
-    columns: Vec<usize>,
-    /// What their headers have besides the classes.
-    name: String,
-    /// The classes that they name, sorted, or else the length of their list.
-    classes: Result<Vec<usize>, Option<usize>>,
-}
-
-impl Group {
-    fn new(guess: &Guess, labels: &LabelFinder, columns: Vec<usize>) -> Self {
-        let headers = columns.iter().map(|&column| guess.profiles[column].header).collect_vec();
-        if let [list] = columns[..] {
-            return Self { columns, name: headers[0].to_owned(), classes: Err(guess.profiles[list].list_length()) };
+/// Gives the other models' scores their roles, and returns the model of each score column where headers alone may not
+/// tell it.
+pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String> {
+    let pairs = lone_pairs(guess, labels);
+    for &(prediction, score) in pairs.iter().flatten() {
+        guess.assign(prediction, Role::Prediction);
+        guess.assign(score, Role::Probability);
+    }
+    let mut groups = match pairs {
+        Some(_) => guess
+            .score_columns()
+            .into_iter()
+            .map(|column| lone_group(guess, labels, column, Role::Probability))
+            .collect(),
+        None => like_groups(guess, labels),
+    };
+    add_lone_scores(guess, labels, &mut groups);
+    let offered = holders(guess, &known_classes(guess, labels));
+    for group in &groups {
+        group.columns.iter().for_each(|&column| guess.assign(column, group.role));
+        let is_named_as = |&column: &usize| own_words(guess.profiles[column].header) == own_words(&group.name);
+        let has_prediction = groups.len() < 2 || guess.with_role(Role::Prediction).iter().any(is_named_as);
+        if let Some(prediction) = offered.iter().copied().find(is_named_as).filter(|_| !has_prediction) {
+            guess.assign(prediction, Role::Prediction);
         }
-        let matches = labels.match_headers(&headers);
-        let (before, after) = headers[0].rsplit_once(matches[0].0).unwrap_or_default();
-        let name = [before, after].map(|end| end.trim_matches(|c: char| !c.is_alphanumeric())).join(" ");
-        let classes = matches.into_iter().filter_map(|(_, class)| class).sorted().collect();
-        Self { columns, name: name.trim().to_owned(), classes: Ok(classes) }
     }
-
-    /// `true_prob` is a soft label.
-    fn is_model(&self) -> bool {
-        !Meaning::Truth.occurs_in(&own_words(&self.name)) && self.classes != Err(None)
-    }
+    models_of(guess, &groups)
 }
 
-/// The first group and all like it, if each is a model with a name of its own.
-fn groups(guess: &Guess, labels: &LabelFinder, role: Role) -> Vec<Group> {
-    let (mut groups, mut free) = (vec![Group::new(guess, labels, guess.score_columns())], guess.free());
-    while let Some(found) = scores::find(guess.profiles, &free, labels).filter(|_| groups[0].is_model()) {
+fn models_of(guess: &mut Guess, groups: &[Group]) -> HashMap<usize, String> {
+    let predictions = guess.with_role(Role::Prediction);
+    if predictions.is_empty()
+        && groups.len() > 1
+        && groups.iter().all(|group| group.is_lone() && group.role == Role::Probability)
+    {
+        groups.iter().for_each(|group| guess.assign(group.columns[0], Role::ModelProbability));
+        return HashMap::default();
+    }
+    let ties = own_predictions(guess, groups);
+    if let [only] = groups {
+        // Predictions that were made with another threshold, or with costs, need not follow their scores.
+        let is_named = |&column: &usize| !own_words(guess.profiles[column].header).is_empty();
+        if ties[0].is_some() || !only.is_named() || !predictions.iter().all(is_named) {
+            return HashMap::default();
+        }
+    }
+    let named = groups.iter().zip(ties).flat_map(|(group, prediction)| {
+        let model = prediction.map_or(group.name.clone(), |prediction| guess.name(prediction));
+        group.columns.iter().map(move |&column| (column, model.clone()))
+    });
+    named.collect()
+}
+
+fn lone_group(guess: &Guess, labels: &LabelFinder, column: usize, role: Role) -> Group {
+    Group::new(guess, labels, ScoreColumns { columns: vec![column], role })
+}
+
+/// The scores that were found first, and all like them that are models with names of their own.
+fn like_groups(guess: &Guess, labels: &LabelFinder) -> Vec<Group> {
+    let columns = guess.score_columns();
+    let Some(role) = columns.first().map(|&column| guess.roles[column]) else { return Vec::new() };
+    let (mut groups, mut free) = (by_model(guess, labels, ScoreColumns { columns, role }), guess.free());
+    let is_model = |group: &Group| !group.is_truth() && !group.is_lone();
+    while let Some(found) = is_model(&groups[0]).then(|| scores::find(guess.profiles, &free, labels)).flatten() {
         free.retain(|column| !found.columns.contains(column));
-        let group = Group::new(guess, labels, found.columns);
-        let is_alike = (group.columns.len(), &group.classes) == (groups[0].columns.len(), &groups[0].classes);
-        if !is_alike {
-            break;
+        for group in by_model(guess, labels, found) {
+            if !group.is_shaped_like(&groups[0]) {
+                return groups;
+            }
+            let is_new = groups.iter().all(|known| group.differs_from(known, guess.profiles));
+            groups.extend((is_new && is_model(&group)).then_some(group));
         }
-        let is_new = groups.iter().all(|known| own_words(&known.name) != own_words(&group.name));
-        groups.extend((found.role == role && is_new && group.is_model()).then_some(group));
     }
     groups
-}
-
-/// Gives the other models' scores the role that the first one's have. Where no prediction column names the models,
-/// it returns the name for each score column.
-pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String> {
-    if let Some(pairs) = lone_pairs(guess, labels) {
-        for (prediction, score) in pairs {
-            guess.assign(prediction, Role::Prediction);
-            guess.assign(score, Role::Probability);
-        }
-        return HashMap::default();
-    }
-    let Some(role) = guess.score_columns().first().map(|&column| guess.roles[column]) else {
-        return HashMap::default();
-    };
-    let (profiles, groups) = (guess.profiles, groups(guess, labels, role));
-    let is_named_as = |column: usize, group: &Group| own_words(profiles[column].header) == own_words(&group.name);
-    let predictions = guess.with_role(Role::Prediction);
-    let offered = [predictions.clone(), holders(guess, &known_classes(guess, labels))].concat();
-    let own_prediction = |group: &Group| offered.iter().copied().find(|&column| is_named_as(column, group));
-    let own_predictions: Option<Vec<usize>> = groups.iter().map(own_prediction).collect();
-    if groups.len() < 2 || (own_predictions.is_none() && !predictions.is_empty()) {
-        assign_lone_scores(guess, role);
-        return HashMap::default();
-    }
-    let columns = groups.iter().flat_map(|group| group.columns.iter().map(|&column| (column, group.name.clone())));
-    columns.clone().for_each(|(column, _)| guess.assign(column, role));
-    own_predictions.iter().flatten().for_each(|&column| guess.assign(column, Role::Prediction));
-    columns.filter(|_| own_predictions.is_none()).collect()
 }
 
 /// Labels and a score under each model's name, as in `gpt_label, gpt_confidence`, if that accounts for all found so far.
@@ -105,35 +112,41 @@ fn lone_pairs(guess: &Guess, labels: &LabelFinder) -> Option<Vec<(usize, usize)>
     (are_models && predictions.iter().chain(&found).all(is_paired)).then_some(pairs)
 }
 
-/// Models that have one score column each.
-fn assign_lone_scores(guess: &mut Guess, role: Role) {
-    let (profiles, found) = (guess.profiles, guess.score_columns());
-    let is_score = |&column: &usize| profiles[column].is_named_probability();
-    let others = guess.free().into_iter().filter(is_score).collect_vec();
-    let predictions = guess.with_role(Role::Prediction);
-    let models = predictions.into_iter().map(|column| own_words(profiles[column].header)).collect_vec();
-    let is_owned = |column: &usize| models.iter().any(|model| is_owned_by(profiles[*column].header, model));
-    if models.len() > 1 && found.iter().all(is_owned) {
-        others.iter().filter(|column| is_owned(column)).for_each(|&column| guess.assign(column, role));
-    }
-
-    // With two classes and no predictions, columns that do not add up to 1 are each a model.
-    // `credit_score` is no rival of `y_prob`.
-    let score_word = |column: usize| profiles[column].words.iter().rfind(|word| Meaning::Probability.has(word));
-    let alike = others.into_iter().filter(|&other| score_word(other) == score_word(found[0]));
-    let all = found.iter().copied().chain(alike).collect_vec();
-    let Some(truth) = guess.first(Role::Truth).map(|truth| &profiles[truth]) else { return };
-    let classes = LabelFinder::new(truth.distinct.iter().map(String::as_str));
-    let headers = all.iter().map(|&column| profiles[column].header).collect_vec();
-    let are_classes = classes.match_headers(&headers).iter().any(|(_, class)| class.is_some());
-    if models.is_empty()
-        && all.len() > 1
-        && truth.distinct.len() <= 2
-        && role == Role::Probability
-        && !are_classes
-        && ![&found, &all].iter().any(|columns| scores::sum_to(&scores::score_rows(profiles, columns), 1.0))
-        && all.iter().all(is_score)
-    {
-        all.into_iter().for_each(|column| guess.assign(column, Role::ModelProbability));
+/// Adds the models that have one score column each.
+fn add_lone_scores(guess: &Guess, labels: &LabelFinder, groups: &mut Vec<Group>) {
+    let (profiles, predictions) = (guess.profiles, guess.with_role(Role::Prediction));
+    let models = predictions.iter().map(|&column| own_words(profiles[column].header)).collect_vec();
+    let is_owned = |header: &str| models.len() > 1 && models.iter().any(|model| is_owned_by(header, model));
+    let are_owned = groups.iter().all(|group| is_owned(&group.name));
+    let names_models = groups.len() + models.len() > 0
+        && groups.iter().all(Group::is_named)
+        && models.iter().all(|model| !model.is_empty());
+    let first = groups.first().filter(|group| group.is_lone()).map(|group| group.columns[0]);
+    let score_word = |profile: &Profile| profile.words.iter().rfind(|word| Meaning::Probability.has(word)).cloned();
+    let is_rival = |column: usize, truth: &Profile| {
+        let profile = &profiles[column];
+        let is_alike = first.is_some_and(|first| score_word(&profiles[first]) == score_word(profile));
+        // `credit_score` is no rival of `churn_prob`, but `score_nn` is one of `prob_rf`.
+        let is_plain = profile.mentions(Meaning::Logit)
+            || profile.words.first().is_some_and(|word| Meaning::Probability.has(word))
+            || score_word(profile).is_some_and(|word| word.starts_with("prob") || Meaning::Prediction.has(&word));
+        let tells_classes = Groups::new(profile, truth).is_some_and(|groups| groups.differ());
+        let is_complement = first.is_some_and(|first| scores::add_up(profiles, &[first, column]));
+        let is_like_first = is_alike && predictions.is_empty() && profile.is_within(1.0);
+        !is_complement && (is_like_first || (names_models && (is_alike || is_plain) && tells_classes))
+    };
+    for column in guess.free() {
+        let Some(role) = lone::named_role(&profiles[column]) else { continue };
+        let group = lone_group(guess, labels, column, role);
+        let is_model = (are_owned && is_owned(&group.name))
+            || guess.two_class_truth().is_some_and(|truth| is_rival(column, truth));
+        // `rf_prob_max` and `rf_logit` say no more of the model `rf`.
+        let is_known = |known: &Group| match known.is_lone() {
+            true => own_words(&known.name) == own_words(&group.name),
+            false => is_owned_by(&group.name, &own_words(&known.name)),
+        };
+        if is_model && !group.is_truth() && !groups.iter().any(is_known) {
+            groups.push(group);
+        }
     }
 }

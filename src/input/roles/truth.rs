@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::{
     Role,
     guess::Guess,
-    labels::{follows_top_score, holders, holds, known_classes, rank, top_places},
+    labels::{follows_top_score, holders, holds, known_classes, rank},
     lone::Groups,
     profile::Profile,
+    scores::top_places,
 };
 use crate::{
     input::{label::LabelFinder, vocabulary::Meaning},
@@ -86,7 +87,7 @@ pub fn assign_truth(guess: &mut Guess, labels: &LabelFinder) {
         columns.iter().filter_map(name).min().map(|(_, column)| column)
     };
     let prediction = guess.first(Role::Prediction);
-    let tops = top_places(guess);
+    let tops = top_places(guess.profiles, &guess.score_columns());
 
     // PyCaret 2 and Hugging Face's pipelines call the prediction `Label`, and put it and its `Score` after the data.
     let is_scored_label = |&column: &usize| {

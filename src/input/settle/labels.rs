@@ -11,6 +11,7 @@ use crate::{
         label::{self, LabelFinder},
         limits,
         scan::number,
+        vocabulary::Meaning,
     },
     predictions::NO_CLASS,
     wording::{list, quoted},
@@ -46,21 +47,48 @@ fn unstyled(label: &str) -> String {
     label.strip_suffix('.').filter(|word| word.ends_with(char::is_alphabetic)).unwrap_or(label).to_lowercase()
 }
 
-/// pandas compares True with 1 as equal, and Hugging Face's pipelines call class 2 `LABEL_2`.
-fn number_meant(label: &str) -> Option<&str> {
+/// pandas compares True with 1 as equal, and Hugging Face's pipelines call class 2 `LABEL_2`. Beside nothing but 0 and 1,
+/// `positive` and `yes` are 1 too.
+fn number_meant(label: &str, are_binary: bool) -> Option<&str> {
+    let says = |side: Meaning, truth_value| {
+        label.eq_ignore_ascii_case(truth_value) || are_binary && side.has(&label.to_lowercase())
+    };
     match label {
         _ if number::is_missing(label) => Some(label),
-        _ if label.eq_ignore_ascii_case("true") => Some("1"),
-        _ if label.eq_ignore_ascii_case("false") => Some("0"),
+        _ if says(Meaning::Positive, "true") => Some("1"),
+        _ if says(Meaning::Negative, "false") => Some("0"),
         _ => label.strip_prefix("LABEL_").filter(|digits| digits.parse::<u32>().is_ok()),
+    }
+}
+
+/// The likeliest label in a pipeline's answer as Python prints it: `[{'label': 'cat', 'score': 0.9}, …]`.
+fn answered_label(cell: &str) -> Option<&str> {
+    let answers = cell.trim_matches(['[', ']']).split_inclusive('}').map(|answer| {
+        let mut entries = number::dictionary_entries(answer.trim_start_matches([',', ' ']));
+        let [("label", label), ("score", score)] = entries.next_array()? else { return None };
+        Some((label.trim_matches(['\'', '"']), number::any(score, b'.')?))
+    });
+    Some(answers.rev().collect::<Option<Vec<_>>>()?.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0)
+}
+
+fn take_answered_labels(context: &mut Context, column: &mut TextColumn) {
+    if column.values.iter().take(9).any(|value| answered_label(value).is_some()) {
+        column.values.iter_mut().for_each(|value| *value = answered_label(value).unwrap_or(value).to_owned());
+        context.notice(format!(
+            "{} holds labels with scores, and the likeliest label is used. To use the scores too, save it as JSON.",
+            quoted(context.header(column))
+        ));
     }
 }
 
 pub fn resolve(context: &mut Context, headers: &[String], mut columns: Vec<TextColumn>) -> Result<Labelled, Refusal> {
     let mark = context.plan.dialect.decimal_mark;
-    if columns.iter().flat_map(|column| &column.values).any(|value| label::number(value, mark).is_some()) {
+    columns.iter_mut().for_each(|column| take_answered_labels(context, column));
+    let numbers = columns.iter().flat_map(|column| &column.values).filter_map(|value| label::number(value, mark));
+    if let Some(are_binary) = numbers.map(|number| number == 0.0 || number == 1.0).reduce(|all, this| all && this) {
         for column in &mut columns {
-            if let Some(numbers) = column.values.iter().map(|value| number_meant(value).map(str::to_owned)).collect() {
+            let meant = column.values.iter().map(|value| number_meant(value, are_binary).map(str::to_owned));
+            if let Some(numbers) = meant.collect() {
                 column.values = numbers;
             }
         }

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::{Context, labels::Labelled, score_order};
 use crate::{
     input::{
-        Refusal, Remedy, Role,
+        Refusal, Remedy, Role, Sheet,
         label::{self, LabelFinder},
         limits,
         scan::{Scale, Table, recode},
-        vocabulary::words,
+        vocabulary::{Meaning, words},
     },
     metrics::{ClassId, Classes, label_order},
     predictions::{NO_CLASS, Predictions, ScoreKind, Scores},
@@ -164,21 +164,36 @@ fn spread_by_class(scores: &Scores, labels: &[ClassId]) -> [Option<(f64, f64, f6
 }
 
 /// The class that a lone column's header names. `top1_prob` is not the probability of class 1.
-fn named_class(header: &str, classes: &Classes) -> Option<ClassId> {
+fn named_class(header: &str, classes: &Classes, sheet: &Sheet) -> Option<ClassId> {
     let class = LabelFinder::new(classes.names().iter().map(String::as_str)).match_headers(&[header])[0].1? as ClassId;
     let says_top =
         |word: &String| ["top", "max"].contains(&word.as_str()) && !words(classes.name(class)).contains(word);
-    (!words(header).iter().any(says_top)).then_some(class)
+    (!words(header).iter().any(says_top) && !is_numbered_model(header, sheet)).then_some(class)
+}
+
+/// Whether the number in a lone column's header is its model's, and so names no class: `model_0_prob`, or `m0_prob`
+/// beside `m0_pred` or `m1_prob`.
+fn is_numbered_model(header: &str, sheet: &Sheet) -> bool {
+    let own = words(header);
+    let Ok(number) = own.iter().filter(|word| word.parse::<u32>().is_ok()).exactly_one() else { return false };
+    let others = |role| sheet.with_role(role).map(|column| words(&sheet.headers[column]));
+    let differs_only_there = |other: Vec<String>| {
+        own.len() == other.len() && own.iter().zip(&other).all(|(own, other)| (own == other) != (own == number))
+    };
+    own.windows(2).any(|pair| Meaning::Model.has(&pair[0]) && pair[1] == *number)
+        || others(Role::Prediction).any(|other| other.contains(number))
+        || others(Role::OtherModel).any(differs_only_there)
 }
 
 /// The class whose probability a lone column is, and why; `None` if it is the top score.
 fn lone_owner(
     header: &str,
+    sheet: &Sheet,
     scores: &Scores,
     predictions: &Predictions,
 ) -> Result<Option<(ClassId, &'static str)>, Refusal> {
     let classes = &predictions.classes;
-    if let Some(class) = named_class(header, classes) {
+    if let Some(class) = named_class(header, classes, sheet) {
         return Ok(Some((class, "its header says")));
     }
     if let Some(predicted) = predictions.predicted.first() {
@@ -248,7 +263,7 @@ fn attach_lone(
             };
             Some((classes.find(class).ok_or_else(unknown)?, "you chose"))
         }
-        None => lone_owner(header, &scores, predictions)?,
+        None => lone_owner(header, &context.sheet, &scores, predictions)?,
     };
     if let Some((class, reason)) = owner {
         let link = if reason.starts_with("it is") { "since" } else { "as" };
@@ -277,7 +292,7 @@ fn attach_lone(
             ),
         ));
     }
-    if named_class(header, classes).is_some() && !is_top_score {
+    if named_class(header, classes, &context.sheet).is_some() && !is_top_score {
         context.notice(format!("{name} is the probability of only one of {counted_classes}, so it is not used."));
         context.sheet.columns[column].role = Role::Feature;
         return Ok(());

@@ -70,6 +70,11 @@ pub fn is_list_of(mark: char, json: &str) -> bool {
     json.strip_prefix('[').is_some_and(|rest| after_spaces(rest).starts_with(mark))
 }
 
+/// Whether it is a list of objects, or a list of such lists.
+pub fn holds_objects(json: &str) -> bool {
+    is_list_of('{', json) || json.strip_prefix('[').is_some_and(|rest| is_list_of('{', after_spaces(rest)))
+}
+
 pub fn after_spaces(json: &str) -> &str {
     json.trim_start_matches([' ', '\t', '\n', '\r'])
 }

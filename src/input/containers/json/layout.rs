@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use wide::u8x16;
 
 use super::{
-    entries::{is_list_of, is_object, leading},
+    entries::{holds_objects, is_list_of, is_object, leading},
     rows::Row,
 };
 
@@ -19,7 +19,7 @@ pub struct Layout<'a> {
 }
 
 fn is_one_cell(value: &str) -> bool {
-    !is_object(value) && !is_list_of('{', value) && !is_list_of('"', value)
+    !is_object(value) && !holds_objects(value) && !is_list_of('"', value)
 }
 
 /// How many bytes come before the first that `stops`. It gives up near the end of the text.

@@ -49,6 +49,8 @@ impl ScoreNamer {
             let (label, score) = orders.into_iter().find(|(_, score)| self.meaning(&score.0).is_top_score)?;
             Some((label.1, score.1, number(score.1)?))
         };
+        // A pipeline that is given one text answers with a batch of one.
+        let list = if is_list_of('[', list.get()) { items(list).ok()?.into_iter().exactly_one().ok()? } else { list };
         let objects: Vec<Entries> = serde_json::from_str(list.get()).ok()?;
         let pairs: Vec<_> = objects.into_iter().map(pair).collect::<Option<_>>()?;
         let top = pairs.iter().rev().max_by(|a, b| a.2.total_cmp(&b.2))?.0;

@@ -7,7 +7,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
 use super::{
-    entries::{Entry, cell, entries, is_list_of, is_object},
+    entries::{Entry, cell, entries, holds_objects, is_object},
     named_scores::ScoreNamer,
 };
 use crate::input::{
@@ -45,7 +45,7 @@ impl Rows {
             let key = if prefix.is_empty() { Cow::Borrowed(&**key) } else { [prefix, ".", key].concat().into() };
             if is_object(value.get()) && key.matches('.').count() < 4 {
                 self.place(&key, &entries(value)?, row)?;
-            } else if is_list_of('{', value.get())
+            } else if holds_objects(value.get())
                 && let Some(scores) = self.namer.scored_labels(&key, value)
             {
                 row.has_named_scores = true;

@@ -130,8 +130,9 @@ impl<'r> Unfolding<'r> {
             let headers = items(columns)?.into_iter().map(|header| cell(header.get())).collect_vec();
             return Records::new(self.rows, shared, &headers).push_all(Run::Listed, data.get()).map(drop);
         }
-        let label_column =
-            object.iter().find(|(key, value)| is_truth(key) && is_nested(value) && !Meaning::ClassList.names(key));
+        let label_column = object.iter().find(|(key, value)| {
+            (is_truth(key) || key == "label") && is_nested(value) && !Meaning::ClassList.names(key)
+        });
         let mut tables =
             object.iter().filter(|(_, value)| label_column.is_none() && holds_table(value, self.levels)).collect_vec();
         if tables.is_empty() && label_column.is_none() {
@@ -192,7 +193,8 @@ impl<'r> Unfolding<'r> {
     /// Lists of cells, or pandas' objects of cells by index. What has another length than the labels is no column.
     fn columns(&mut self, shared: &[Entry], object: &[Entry]) -> Result<(), AnyError> {
         let is_column = |(key, value): &&Entry| {
-            is_nested(value) && key != "params" && !(Meaning::ClassList.names(key) && is_truth_elsewhere(object, key))
+            let lists_classes = Meaning::ClassList.names(key) && is_truth_elsewhere(object, key) && !holds_lists(value);
+            is_nested(value) && key != "params" && !lists_classes
         };
         let (columns, others): (Vec<&Entry>, Vec<&Entry>) = object.iter().partition(is_column);
         // Beside a list of labels, an object is a group of lists: `"predictions": {"rf": […], "svm": […]}`.
@@ -224,7 +226,12 @@ impl<'r> Unfolding<'r> {
     }
 }
 
+/// Whether its cells are lists, as when each row names its classes in an order of its own.
+fn holds_lists(column: &RawValue) -> bool {
+    entries(column).is_ok_and(|cells| cells.first().is_some_and(|(_, cell)| is_list(cell.get())))
+}
+
 /// `labels` names the classes beside a truth, and is the truth without one.
 fn is_truth_elsewhere(object: &[Entry], key: &str) -> bool {
-    !is_truth(key) || object.iter().any(|(other, _)| other != key && is_truth(other))
+    !is_truth(key) || object.iter().any(|(other, _)| other != key && (is_truth(other) || other == "label"))
 }
