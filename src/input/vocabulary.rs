@@ -33,6 +33,12 @@ pub enum Meaning {
     /// A resample if it comes in blocks that were not scored on the same rows.
     MaybeRepeat,
     Model,
+    /// As any word of a header, names a kind of model.
+    Learner,
+    /// As any word of a header, makes shares of the classes something else than a model's answer.
+    NotAnAnswer,
+    /// Beside a score, says how sure that score is.
+    Spread,
     Version,
     /// tidymodels' name for each setting.
     Config,
@@ -90,6 +96,12 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::Repeat, "repeat repeats repetition rep"),
     (Meaning::MaybeRepeat, "run seed trial iteration iter round replicate randomstate randomseed"),
     (Meaning::Model, "model modelname modelid modelversion classifier estimator algorithm algo method learner learnerid wflowid"),
+    (Meaning::Learner, "model classifier clf baseline dummy champion challenger old new teacher student ensemble \
+        stack stacking voting lr logreg logistic glm glmnet lasso ridge lda qda nb bayes knn svm svc tree dt cart rf forest \
+        ranger gb gbm gbdt xgb xgboost lgb lgbm lightgbm catboost adaboost nn nnet mlp cnn rnn lstm resnet vit bert \
+        roberta distilbert deberta gpt llm llama"),
+    (Meaning::NotAnAnswer, "soft smoothed human annotator annotators crowd prior topic cluster"),
+    (Meaning::Spread, "lower upper lo hi low high lcl ucl ci std sd stdev se err var variance"),
     (Meaning::Version, "version release revision"),
     (Meaning::Config, "config"),
     (Meaning::RowId, "row rowindex rowid rowids"),

@@ -190,11 +190,64 @@ fn one_model_in_two_forms_is_one_model() {
     assert_models(file("truth,pred,prob_0,prob_1,votes_0,votes_1,logit_0,logit_1", row), &[(0.8, true)]);
 }
 
+fn both_scores(predicted: usize) -> String {
+    format!("{},{}", 1.0 - score(predicted), score(predicted))
+}
+
+#[test]
+fn other_shares_beside_a_models_scores_are_no_model() {
+    let own = |row| format!("{},{},{}", truth(row), first(row), both_scores(first(row)));
+    for name in ["cal_prob_", "decision_", "human_prob_", "soft_", "topic_", "landcover_class", "prob_std_"] {
+        let after = file(&format!("truth,pred,prob_0,prob_1,{name}0,{name}1"), |row| {
+            format!("{},{}", own(row), both_scores(second(row)))
+        });
+        assert_models(after, &[(0.8, true)]);
+        let before = file(&format!("{name}0,{name}1,truth,pred,prob_0,prob_1"), |row| {
+            format!("{},{}", both_scores(second(row)), own(row))
+        });
+        assert_models(before, &[(0.8, true)]);
+    }
+    let row = |row| format!("{},{}", own(row), both_scores(second(row)));
+    assert_models(file("truth,pred,prob_0,prob_1,svm_prob_0,svm_prob_1", row), &[(0.8, true), (0.75, true)]);
+}
+
+#[test]
+fn the_bounds_of_a_score_are_not_scores() {
+    let row = |row| {
+        let score = score(first(row));
+        format!("{},{score},{},{}", truth(row), score - 0.125, score + 0.125)
+    };
+    assert_models(file("truth,prob,prob_lower,prob_upper", row), &[(0.8, true)]);
+    assert_models(file("truth,prob_mean,prob_lo,prob_hi", row), &[(0.8, true)]);
+}
+
+#[test]
+fn a_prediction_made_with_another_threshold_is_found_by_its_scores() {
+    // Every score is below a half, so the likelier class would always be 0.
+    let row = |row| format!("{},{},{}", truth(row), first(row), ["0.9,0.1", "0.6,0.4"][first(row)]);
+    for name in ["I_target", "EM_CLASSIFICATION"] {
+        let report = report(file(&format!("target,{name},P_target0,P_target1"), row));
+        assert_close(number(&report["candidates"][0]["pooled"]["accuracy"]), 0.8);
+    }
+}
+
 #[test]
 fn a_model_may_be_empty_in_the_first_rows() {
     let late = |row| if row < 400 { String::new() } else { second(row % ROWS).to_string() };
-    let rows = (0..400 + ROWS).map(|row| format!("{},{},{}", truth(row % ROWS), first(row % ROWS), late(row)));
-    assert_models(format!("truth,pred_a,pred_b\n{}", rows.format("\n")), &[(0.8, false), (0.75, false)]);
+    let rows =
+        (0..400 + ROWS).map(|row| format!("{},{},{}", truth(row % ROWS), first(row % ROWS), late(row))).join("\n");
+    assert_models(format!("truth,pred_a,pred_b\n{rows}"), &[(0.8, false), (0.75, false)]);
+    assert_models(format!("truth,gpt_pred,override_pred\n{rows}"), &[(0.8, false)]);
+}
+
+#[test]
+fn a_nested_prediction_does_not_displace_the_answer() {
+    let record = |row| {
+        let [truth, first, second] = [truth(row), first(row), second(row)].map(|class| ["cat", "dog"][class]);
+        format!(r#"{{"gold": "{truth}", "output": "{first}", "cached": {{"prediction": "{second}"}}}}"#)
+    };
+    let report = report((0..ROWS).map(record).join("\n"));
+    assert_close(number(&report["candidates"][0]["pooled"]["accuracy"]), 0.8);
 }
 
 #[test]

@@ -54,6 +54,16 @@ impl Group {
         Meaning::Truth.occurs_in(&own_words(&self.name))
     }
 
+    /// Whether a word of its name is that of a kind of model: `svm`, `baseline`.
+    pub fn names_learner(&self) -> bool {
+        Meaning::Learner.is_mentioned_by(&self.name)
+    }
+
+    /// Whether it is named as scores are, and not only by its classes, as `rf_a` is.
+    pub fn says_score(&self) -> bool {
+        [Meaning::Probability, Meaning::Logit].iter().any(|meaning| meaning.is_mentioned_by(&self.name))
+    }
+
     pub fn is_named(&self) -> bool {
         !own_words(&self.name).is_empty()
     }
@@ -94,12 +104,15 @@ impl Group {
     }
 }
 
+/// How well a prediction's column fits a group, if at all.
+type Fit<'a> = &'a dyn Fn(&Group, usize) -> Option<f64>;
+
 /// For each group, the column of its own predictions, if it has one. Names decide first, and then the contents.
 pub fn own_predictions(guess: &Guess, groups: &[Group]) -> Vec<Option<usize>> {
     let (profiles, mut untied) = (guess.profiles, guess.with_role(Role::Prediction));
     let mut ties = vec![None; groups.len()];
     let name = |prediction: usize| own_words(profiles[prediction].header);
-    let merits: [&dyn Fn(&Group, usize) -> Option<f64>; 3] = [
+    let merits: [Fit; 3] = [
         &|group, prediction| (own_words(&group.name) == name(prediction)).then_some(1.0),
         &|group, prediction| is_owned_by(&group.name, &name(prediction)).then_some(name(prediction).len() as f64),
         &|group, prediction| {

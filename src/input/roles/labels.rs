@@ -80,14 +80,16 @@ pub fn assign_named(guess: &mut Guess) {
     };
     let overlaps =
         |profile: &Profile| holds_labels(profile) && truth.is_some_and(|truth| profile.share_in(&truth.distinct) > 0.0);
-    // As JSON's nested keys are named: `output.prediction`.
-    let is_nested = |&column: &usize| {
-        guess.profiles[column].header.ends_with(".prediction") && holds_labels(&guess.profiles[column])
+    // JSON's lists of scored labels become `output.prediction` and `output.score`.
+    let is_scored_label = |&column: &usize| {
+        let key = guess.profiles[column].header.strip_suffix(".prediction");
+        let after_key = key.and_then(|key| guess.profiles.get(column + 1)?.header.strip_prefix(key));
+        after_key.is_some_and(|rest| rest.starts_with(".score")) && holds_labels(&guess.profiles[column])
     };
     if guess.first(Role::Prediction).is_none()
         && let Some(column) = best_named(guess, Meaning::Prediction, overlaps)
             .or_else(|| best_named(guess, Meaning::Prediction, holds_labels))
-            .or_else(|| guess.free().into_iter().find(is_nested))
+            .or_else(|| guess.free().into_iter().find(is_scored_label))
     {
         guess.assign(column, Role::Prediction);
     }
@@ -178,13 +180,21 @@ pub fn assign_by_contents(guess: &mut Guess, labels: &LabelFinder) {
     } else if models.is_empty() && !score_columns.is_empty() {
         let tops = top_places(guess.profiles, &score_columns);
         let is_lone = tops.iter().all(Option::is_none);
-        let is_cut_from_score =
-            |profile| Groups::new(&guess.profiles[score_columns[0]], profile).is_some_and(|groups| groups.are_apart());
+        let is_cut_from_score = |profile: &Profile| {
+            Groups::new(&guess.profiles[score_columns[0]], profile).is_some_and(|groups| groups.are_apart())
+        };
+        // A feature of 0 and 1 can part the scores too. SAS writes `I_target` beside `P_target1`.
+        let is_like_answer = |profile: &Profile| {
+            let score_words = &guess.profiles[score_columns[0]].words;
+            let is_telling = |word: &String| word == "classification" || word.len() > 1 && score_words.contains(word);
+            profile.numbers.is_none() || profile.words.iter().any(is_telling)
+        };
         let follows = |&column: &usize| {
             let profile = &guess.profiles[column];
             profile.is(Meaning::MaybeTruth)
                 || follows_top_score(profile, &tops) > 0.95
                 || (is_lone && (classes.len() > 2 || is_cut_from_score(profile)))
+                || (score_columns.len() == 2 && is_like_answer(profile) && is_cut_from_score(profile))
         };
         models.extend(others.iter().copied().find(follows));
     } else if let ([], &[other]) = (&others[..], &other_truths[..])
@@ -207,7 +217,9 @@ fn late_models(guess: &Guess) -> Vec<usize> {
         let profile = &guess.profiles[column];
         let own = own_words(profile.header);
         let common = profile.words.iter().filter(|word| !own.contains(word)).collect_vec();
-        (!own.is_empty() && profile.mentions(Meaning::Prediction)).then_some(common)
+        // `pred_error` and `pred_override` are mostly empty too.
+        let names_model = own.iter().any(|word| word.len() == 1 || Meaning::Learner.has(word));
+        (names_model && profile.mentions(Meaning::Prediction)).then_some(common)
     };
     let Some(known) = guess.first(Role::Prediction).and_then(form) else { return Vec::new() };
     let is_late = |&column: &usize| guess.profiles[column].is_empty() && form(column).as_ref() == Some(&known);

@@ -1,5 +1,6 @@
 //! Finding the columns of probabilities, by their names and by whether they add up.
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -143,8 +144,24 @@ fn summing_runs(profiles: &[Profile], free: &[usize]) -> Vec<Vec<usize>> {
     runs
 }
 
+/// Leaves out those that give another column's bounds or spread: `prob_upper` beside `prob`, `.pred_lower_a` beside
+/// `.pred_a`, or `prob_a_std` beside `prob_a_mean`.
+pub fn without_spreads(profiles: &[Profile], columns: &[usize], labels: &LabelFinder) -> Vec<usize> {
+    let is_spread = |word: &String| Meaning::Spread.has(word) && labels.find(word).is_none();
+    let has_spread = |profile: &Profile| profile.words.iter().any(is_spread);
+    let subject = |profile: &Profile| profile.words.iter().filter(|&word| !is_spread(word) && word != "mean").join(" ");
+    if !profiles.iter().any(has_spread) {
+        return columns.to_vec();
+    }
+    let measured = profiles.iter().filter(|profile| profile.is_fractional && !has_spread(profile));
+    let subjects: HashSet<String> = measured.map(subject).collect();
+    let is_own = |profile: &Profile| !has_spread(profile) || !subjects.contains(&subject(profile));
+    columns.iter().copied().filter(|&column| is_own(&profiles[column])).collect()
+}
+
 /// `free` are the columns with no role yet, and `labels` are the labels seen in the first rows.
 pub fn find(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> Option<ScoreColumns> {
+    let free = &without_spreads(profiles, free, labels);
     let numeric = free.iter().copied().filter(|&column| profiles[column].numbers.is_some()).collect_vec();
     let bare = numeric.iter().copied().filter(|&column| labels.find(profiles[column].header).is_some()).collect_vec();
     let named =
@@ -181,7 +198,7 @@ pub fn unread_scores(head: &Head, sheet: &Sheet) -> Option<String> {
     })
 }
 
-type Merit = (bool, bool, bool, usize);
+type Merit = (bool, bool, bool, bool, usize);
 
 /// `prediction_score` beside `prediction_score_a`, `prob_max` beside `prob_a` or `max_prob` beside `a_prob` is no class.
 fn drop_summaries(profiles: &[Profile], columns: &mut Vec<usize>, labels: &LabelFinder) {
@@ -255,7 +272,7 @@ fn judge(
         () => return None,
     };
     (columns.len() > 1).then_some((
-        (has_class_names, role == Role::Probability, is_named || adds_up, columns.len()),
+        (has_class_names, role == Role::Probability, is_named || adds_up, adds_up, columns.len()),
         ScoreColumns { columns, role },
     ))
 }

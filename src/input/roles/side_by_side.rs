@@ -35,14 +35,40 @@ pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String>
     add_lone_scores(guess, labels, &mut groups);
     let offered = holders(guess, &known_classes(guess, labels));
     for group in &groups {
-        group.columns.iter().for_each(|&column| guess.assign(column, group.role));
         let is_named_as = |&column: &usize| own_words(guess.profiles[column].header) == own_words(&group.name);
         let has_prediction = groups.len() < 2 || guess.with_role(Role::Prediction).iter().any(is_named_as);
         if let Some(prediction) = offered.iter().copied().find(is_named_as).filter(|_| !has_prediction) {
             guess.assign(prediction, Role::Prediction);
         }
     }
+    let groups = models_among(guess, groups);
+    guess.score_columns().into_iter().for_each(|column| guess.assign(column, Role::Undecided));
+    for group in &groups {
+        group.columns.iter().for_each(|&column| guess.assign(column, group.role));
+    }
     models_of(guess, &groups)
+}
+
+/// Tools write more beside a prediction than its scores: their calibrated form, soft labels, features that add up to 1.
+/// So a group that has no prediction of its own must be named as a model is.
+fn models_among(guess: &Guess, mut groups: Vec<Group>) -> Vec<Group> {
+    let is_answer = |group: &Group| group.names_learner() || !Meaning::NotAnAnswer.is_mentioned_by(&group.name);
+    if groups.iter().any(is_answer) {
+        groups.retain(is_answer);
+    }
+    let ties = own_predictions(guess, &groups);
+    let main = ties.iter().position(Option::is_some).unwrap_or(0);
+    let Some(says_score) = groups.get(main).map(Group::says_score) else { return groups };
+    let is_named = |&column: &usize| !own_words(guess.profiles[column].header).is_empty();
+    let predictions = guess.with_role(Role::Prediction);
+    let names_models = predictions.is_empty() || groups[main].is_named() && predictions.iter().all(is_named);
+    let is_model = |(place, group): &(usize, Group)| {
+        *place == main
+            || ties[*place].is_some()
+            || group.names_learner()
+            || names_models && (group.says_score() || !says_score)
+    };
+    groups.into_iter().enumerate().filter(is_model).map(|(_, group)| group).collect()
 }
 
 fn models_of(guess: &mut Guess, groups: &[Group]) -> HashMap<usize, String> {
@@ -128,14 +154,16 @@ fn add_lone_scores(guess: &Guess, labels: &LabelFinder, groups: &mut Vec<Group>)
         let is_alike = first.is_some_and(|first| score_word(&profiles[first]) == score_word(profile));
         // `credit_score` is no rival of `churn_prob`, but `score_nn` is one of `prob_rf`.
         let is_plain = profile.mentions(Meaning::Logit)
-            || profile.words.first().is_some_and(|word| Meaning::Probability.has(word))
+            || profile.words.first().is_some_and(|word| word != "risk" && Meaning::Probability.has(word))
             || score_word(profile).is_some_and(|word| word.starts_with("prob") || Meaning::Prediction.has(&word));
         let tells_classes = Groups::new(profile, truth).is_some_and(|groups| groups.differ());
         let is_complement = first.is_some_and(|first| scores::add_up(profiles, &[first, column]));
-        let is_like_first = is_alike && predictions.is_empty() && profile.is_within(1.0);
+        // Beside each fold's `prob_1`, `prob_2` and so on, the prediction was made from the plain `prob`.
+        let is_wanted = predictions.is_empty() || own_words(profile.header).is_empty();
+        let is_like_first = is_alike && is_wanted && profile.is_within(1.0);
         !is_complement && (is_like_first || (names_models && (is_alike || is_plain) && tells_classes))
     };
-    for column in guess.free() {
+    for column in scores::without_spreads(profiles, &guess.free(), labels) {
         let Some(role) = lone::named_role(&profiles[column]) else { continue };
         let group = lone_group(guess, labels, column, role);
         let is_model = (are_owned && is_owned(&group.name))
