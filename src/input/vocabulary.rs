@@ -97,7 +97,7 @@ const VOCABULARY: &[(Meaning, &str)] = &[
     (Meaning::MaybeRepeat, "run seed trial iteration iter round replicate randomstate randomseed"),
     (Meaning::Model, "model modelname modelid modelversion classifier estimator algorithm algo method learner learnerid wflowid"),
     (Meaning::Learner, "model classifier clf baseline dummy champion challenger old new teacher student ensemble \
-        stack stacking voting lr logreg logistic glm glmnet lasso ridge lda qda nb bayes knn svm svc tree dt cart rf forest \
+        stack stacking vote voting lr logreg logistic glm glmnet lasso ridge lda qda nb bayes knn svm svc tree dt cart rf forest \
         ranger gb gbm gbdt xgb xgboost lgb lgbm lightgbm catboost adaboost nn nnet mlp cnn rnn lstm resnet vit bert \
         roberta distilbert deberta gpt llm llama"),
     (Meaning::NotAnAnswer, "soft smoothed human annotator annotators crowd prior topic cluster"),

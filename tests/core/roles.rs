@@ -212,6 +212,37 @@ fn other_shares_beside_a_models_scores_are_no_model() {
 }
 
 #[test]
+fn a_word_in_a_models_name_does_not_change_what_its_scores_are() {
+    let scores = |row| format!("{},{},{}", truth(row), score(first(row)), score(second(row)));
+    for models in [
+        "decision_tree_prob,forest_prob",
+        "prob_logit,prob_probit",
+        "prob_hard,prob_soft",
+        "lr_prob,xgb_score",
+        "a_prob_true,b_prob_true",
+    ] {
+        assert_models(file(&format!("truth,{models}"), scores), &[(0.8, true), (0.75, true)]);
+    }
+    let model = |predicted| format!("{predicted},{}", both_scores(predicted));
+    let row = |row| format!("{},{},{}", truth(row), model(first(row)), model(second(row)));
+    for header in [
+        "truth,a_pred,a_prob_0,a_prob_1,soft_pred,soft_prob_0,soft_prob_1",
+        "true_topic,pred_topic,topic_prob_0,topic_prob_1,bert_pred_topic,bert_topic_prob_0,bert_topic_prob_1",
+    ] {
+        assert_models(file(header, row), &[(0.8, true), (0.75, true)]);
+    }
+}
+
+#[test]
+fn an_unnamed_prediction_goes_with_the_score_that_it_was_cut_from() {
+    let row = |row| format!("{},{},{},{}", truth(row), score(second(row)), score(first(row)), first(row));
+    assert_models(file("y_true,nb_prob,ensemble_prob,y_pred", row), &[(0.75, true), (0.8, true)]);
+    assert_models(file("y_true,member_prob,mean_prob,y_pred", row), &[(0.8, true)]);
+    let row = |row| format!("{},{},0.75,{}", truth(row), first(row), score(first(row)));
+    assert_models(file("y_true,y_pred,confidence,y_prob", row), &[(0.8, true)]);
+}
+
+#[test]
 fn the_bounds_of_a_score_are_not_scores() {
     let row = |row| {
         let score = score(first(row));

@@ -38,8 +38,9 @@ pub fn find(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Op
             && profile.cells.len() >= 16
             && profile.cells.iter().dedup().count() * 8 <= profile.cells.len()
             && profile.given_numbers().all(|value| value > 0.0 && value < 1.0);
-        let is_score = fits && is_named && !is_setting && (names_class || !profile.mentions(Meaning::Truth));
-        is_score.then_some((names_class, is_sure, profile.mentions(Meaning::TopScore)))
+        let is_of_truth = profile.mentions(Meaning::Truth) && (!names_class || profile.key.contains("trueclass"));
+        let is_score = fits && is_named && !is_setting && !is_of_truth;
+        is_score.then_some((names_class, is_sure, profile.mentions(Meaning::TopScore), is_probability))
     };
     let (_, &column) =
         numeric.iter().rev().filter_map(|column| Some((merit(column)?, column))).max_by_key(|&(merit, _)| merit)?;
@@ -133,7 +134,7 @@ fn check_against(guess: &mut Guess, prediction: usize, named: Option<usize>) {
 
 /// A lone `logprob` is the logarithm of the top score, and no logit.
 fn is_logit(profile: &Profile) -> bool {
-    profile.mentions(Meaning::Logit) && !profile.key.contains("logprob")
+    profile.is_named_logit() && !profile.key.contains("logprob")
 }
 
 /// The role of a column that is named as a score and looks like one.

@@ -95,6 +95,13 @@ impl<'a> Profile<'a> {
         self.mentions(Meaning::Probability) && self.is_like_probability()
     }
 
+    /// In `decision_tree_prob` and `prob_logit`, the word is a model's name.
+    pub fn is_named_logit(&self) -> bool {
+        let is_probability =
+            self.is_named_probability() && self.given_numbers().all(|value| (0.0..=1.0).contains(&value));
+        self.mentions(Meaning::Logit) && !self.key.contains("decisiontree") && !is_probability
+    }
+
     pub fn given_numbers(&self) -> impl Iterator<Item = f64> + Clone + '_ {
         self.numbers.iter().flatten().copied().filter(|number| !number.is_nan())
     }

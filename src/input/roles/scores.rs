@@ -76,7 +76,8 @@ fn named_groups(profiles: &[Profile], free: &[usize], labels: &LabelFinder) -> V
     let mut groups: IndexMap<(bool, &[String]), Vec<usize>, foldhash::fast::FixedState> = IndexMap::default();
     for &column in free {
         let words = &profiles[column].words;
-        for at in words.iter().positions(|word| Meaning::Probability.has(word) || Meaning::Logit.has(word)) {
+        let says_logit = |word: &String| Meaning::Logit.has(word) && profiles[column].is_named_logit();
+        for at in words.iter().positions(|word| Meaning::Probability.has(word) || says_logit(word)) {
             // Punctuation alone can name a class: `prob_+`.
             if at + 1 < words.len() || !profiles[column].header.ends_with(char::is_alphanumeric) {
                 groups.entry((true, &words[..=at])).or_default().push(column);
@@ -240,7 +241,7 @@ fn judge(
     // `dropout_prob` and `toxic_prob` share an ending, and need have nothing else in common.
     let is_plainly_named = is_plainly_named
         && (has_class_names || adds_up || !first.key.ends_with("prob") && !first.key.ends_with("proba"));
-    let says_logit = first.mentions(Meaning::Logit) || first.key.contains("logp");
+    let says_logit = first.is_named_logit() || first.key.contains("logp");
     let role = match () {
         // One-hot features add up to 1 as well.
         () if !is_fractional

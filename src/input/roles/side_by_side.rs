@@ -52,21 +52,28 @@ pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String>
 /// Tools write more beside a prediction than its scores: their calibrated form, soft labels, features that add up to 1.
 /// So a group that has no prediction of its own must be named as a model is.
 fn models_among(guess: &Guess, mut groups: Vec<Group>) -> Vec<Group> {
-    let is_answer = |group: &Group| group.names_learner() || !Meaning::NotAnAnswer.is_mentioned_by(&group.name);
+    // Beside `true_topic`, the `topic` in `pred_topic` and `topic_prob_a` is what is predicted, and no model's name.
+    let subject = guess.first(Role::Truth).map_or(&[][..], |truth| &guess.profiles[truth].words);
+    let name = |header: &str| own_words(header).into_iter().filter(|word| !subject.contains(word)).collect_vec();
+    let models =
+        guess.with_role(Role::Prediction).iter().map(|&column| name(guess.profiles[column].header)).collect_vec();
+    let is_answer = |group: &Group| {
+        let name = name(&group.name);
+        !Meaning::NotAnAnswer.occurs_in(&name) || group.is_lone() || group.names_learner() || models.contains(&name)
+    };
     if groups.iter().any(is_answer) {
         groups.retain(is_answer);
     }
     let ties = own_predictions(guess, &groups);
     let main = ties.iter().position(Option::is_some).unwrap_or(0);
     let Some(says_score) = groups.get(main).map(Group::says_score) else { return groups };
-    let is_named = |&column: &usize| !own_words(guess.profiles[column].header).is_empty();
-    let predictions = guess.with_role(Role::Prediction);
-    let names_models = predictions.is_empty() || groups[main].is_named() && predictions.iter().all(is_named);
+    let names_models = models.is_empty()
+        || !name(&groups[main].name).is_empty() && !models.contains(&Vec::new())
+        || groups.iter().enumerate().any(|(place, group)| place != main && group.names_learner());
     let is_model = |(place, group): &(usize, Group)| {
         *place == main
             || ties[*place].is_some()
-            || group.names_learner()
-            || names_models && (group.says_score() || !says_score)
+            || names_models && (group.says_score() || !says_score || group.names_learner())
     };
     groups.into_iter().enumerate().filter(is_model).map(|(_, group)| group).collect()
 }
@@ -154,13 +161,12 @@ fn add_lone_scores(guess: &Guess, labels: &LabelFinder, groups: &mut Vec<Group>)
         let is_alike = first.is_some_and(|first| score_word(&profiles[first]) == score_word(profile));
         // `credit_score` is no rival of `churn_prob`, but `score_nn` is one of `prob_rf`.
         let is_plain = profile.mentions(Meaning::Logit)
+            || profile.mentions(Meaning::Learner)
             || profile.words.first().is_some_and(|word| word != "risk" && Meaning::Probability.has(word))
             || score_word(profile).is_some_and(|word| word.starts_with("prob") || Meaning::Prediction.has(&word));
         let tells_classes = Groups::new(profile, truth).is_some_and(|groups| groups.differ());
         let is_complement = first.is_some_and(|first| scores::add_up(profiles, &[first, column]));
-        // Beside each fold's `prob_1`, `prob_2` and so on, the prediction was made from the plain `prob`.
-        let is_wanted = predictions.is_empty() || own_words(profile.header).is_empty();
-        let is_like_first = is_alike && is_wanted && profile.is_within(1.0);
+        let is_like_first = is_alike && profile.is_within(1.0) && (predictions.is_empty() || tells_classes);
         !is_complement && (is_like_first || (names_models && (is_alike || is_plain) && tells_classes))
     };
     for column in scores::without_spreads(profiles, &guess.free(), labels) {
@@ -173,7 +179,9 @@ fn add_lone_scores(guess: &Guess, labels: &LabelFinder, groups: &mut Vec<Group>)
             true => own_words(&known.name) == own_words(&group.name),
             false => is_owned_by(&group.name, &own_words(&known.name)),
         };
-        if is_model && !group.is_truth() && !groups.iter().any(is_known) {
+        // In `bert_prob_real` and `lstm_prob_real`, the word is a class.
+        let is_truth = group.is_truth() && !groups.first().is_some_and(Group::is_truth);
+        if is_model && !is_truth && !groups.iter().any(is_known) {
             groups.push(group);
         }
     }
