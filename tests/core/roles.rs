@@ -223,6 +223,8 @@ fn a_word_in_a_models_name_does_not_change_what_its_scores_are() {
     ] {
         assert_models(file(&format!("truth,{models}"), scores), &[(0.8, true), (0.75, true)]);
     }
+    let both = |row| format!("{},{},{}", truth(row), both_scores(first(row)), both_scores(second(row)));
+    assert_models(file("truth,hard_prob_0,hard_prob_1,soft_prob_0,soft_prob_1", both), &[(0.8, true), (0.75, true)]);
     let model = |predicted| format!("{predicted},{}", both_scores(predicted));
     let row = |row| format!("{},{},{}", truth(row), model(first(row)), model(second(row)));
     for header in [
@@ -240,6 +242,8 @@ fn an_unnamed_prediction_goes_with_the_score_that_it_was_cut_from() {
     assert_models(file("y_true,member_prob,mean_prob,y_pred", row), &[(0.8, true)]);
     let row = |row| format!("{},{},0.75,{}", truth(row), first(row), score(first(row)));
     assert_models(file("y_true,y_pred,confidence,y_prob", row), &[(0.8, true)]);
+    let row = |row| format!("0.{},{},{}", 11 + row * 7 % 80, truth(row), score(first(row)));
+    assert_models(file("precip_probability,y_true,y_prob", row), &[(0.8, true)]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub fn find(profiles: &[Profile], numeric: &[usize], labels: &LabelFinder) -> Op
             && profile.given_numbers().all(|value| value > 0.0 && value < 1.0);
         let is_of_truth = profile.mentions(Meaning::Truth) && (!names_class || profile.key.contains("trueclass"));
         let is_score = fits && is_named && !is_setting && !is_of_truth;
-        is_score.then_some((names_class, is_sure, profile.mentions(Meaning::TopScore), is_probability))
+        is_score.then_some((names_class, is_own, is_sure, profile.mentions(Meaning::TopScore), is_probability))
     };
     let (_, &column) =
         numeric.iter().rev().filter_map(|column| Some((merit(column)?, column))).max_by_key(|&(merit, _)| merit)?;

@@ -57,11 +57,12 @@ fn models_among(guess: &Guess, mut groups: Vec<Group>) -> Vec<Group> {
     let name = |header: &str| own_words(header).into_iter().filter(|word| !subject.contains(word)).collect_vec();
     let models =
         guess.with_role(Role::Prediction).iter().map(|&column| name(guess.profiles[column].header)).collect_vec();
+    let are_all_named = models.is_empty() && groups.iter().all(|group| group.is_named() && group.says_score());
     let is_answer = |group: &Group| {
         let name = name(&group.name);
         !Meaning::NotAnAnswer.occurs_in(&name) || group.is_lone() || group.names_learner() || models.contains(&name)
     };
-    if groups.iter().any(is_answer) {
+    if !are_all_named && groups.iter().any(is_answer) {
         groups.retain(is_answer);
     }
     let ties = own_predictions(guess, &groups);
