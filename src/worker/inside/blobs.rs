@@ -12,6 +12,8 @@ use crate::{input::Refusal, worker::link::awaits_an_answer};
 
 /// Each read costs tens of microseconds, however little it brings.
 const READ_BYTES: u64 = 1 << 20;
+/// The browser fetches only a little ahead, so a read that waited to be full would leave the two taking turns.
+const LEAST_READ_BYTES: u64 = 1 << 18;
 
 #[wasm_bindgen]
 extern "C" {
@@ -56,7 +58,7 @@ pub async fn stream(blob: &Blob, mut take: impl FnMut(&Uint8Array)) -> Result<()
         .map_or_else(|_| stream.get_reader().unchecked_into(), JsCast::unchecked_into);
     let (mut buffer, options) = (ArrayBuffer::new(left.min(READ_BYTES) as u32), Object::new());
     while left > 0 {
-        let least = left.min(buffer.byte_length().into()) as u32;
+        let least = left.min(LEAST_READ_BYTES) as u32;
         Reflect::set(&options, &"min".into(), &least.into()).map_err(unreadable)?;
         let read = JsFuture::from(reader.read(&Uint8Array::new(&buffer), &options));
         // A read whose bytes are ready lets no message in, and meanwhile a reader that has answered would stand idle.
