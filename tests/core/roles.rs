@@ -254,6 +254,13 @@ fn the_bounds_of_a_score_are_not_scores() {
     };
     assert_models(file("truth,prob,prob_lower,prob_upper", row), &[(0.8, true)]);
     assert_models(file("truth,prob_mean,prob_lo,prob_hi", row), &[(0.8, true)]);
+    // No row is of the class `high`.
+    let row = |row| {
+        let [truth, predicted] = [truth(row), first(row)].map(|class| ["low", "mid"][class]);
+        format!("{truth},{predicted},0.75,{},0.125", ["0.75,0.125", "0.125,0.75"][first(row)])
+    };
+    let report = report(file("truth,pred,prob,prob_low,prob_mid,prob_high", row));
+    assert_eq!(report["classes"], serde_json::json!(["low", "mid", "high"]));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Finding the columns of probabilities, by their names and by whether they add up.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -156,8 +158,13 @@ pub fn without_spreads(profiles: &[Profile], columns: &[usize], labels: &LabelFi
     }
     let measured = profiles.iter().filter(|profile| profile.is_fractional && !has_spread(profile));
     let subjects: HashSet<String> = measured.map(subject).collect();
-    let is_own = |profile: &Profile| !has_spread(profile) || !subjects.contains(&subject(profile));
-    columns.iter().copied().filter(|&column| is_own(&profiles[column])).collect()
+    // `high` may be a class that the first rows do not show.
+    let shares = LazyCell::new(|| summing_runs(profiles, columns).concat());
+    let is_own = |column: &usize| {
+        let profile = &profiles[*column];
+        !has_spread(profile) || !subjects.contains(&subject(profile)) || shares.contains(column)
+    };
+    columns.iter().copied().filter(is_own).collect()
 }
 
 /// `free` are the columns with no role yet, and `labels` are the labels seen in the first rows.
