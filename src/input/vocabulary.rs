@@ -187,6 +187,11 @@ impl Meaning {
     }
 }
 
+/// Whether any word of the header says that it holds probabilities or logits.
+pub fn mentions_scores(header: &str) -> bool {
+    words(header).iter().any(|word| Meaning::Probability.has(word) || Meaning::Logit.has(word))
+}
+
 /// The parameter's own name, without the prefixes that pipelines add: `param_knn__n_neighbors` is `n_neighbors`.
 pub fn parameter_name(header: &str) -> &str {
     Setting::short_name(header.rsplit("__").next().unwrap_or(header))

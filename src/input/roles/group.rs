@@ -10,7 +10,10 @@ use super::{
     profile::Profile,
     scores::{ScoreColumns, score_rows, top_places},
 };
-use crate::input::{label::LabelFinder, vocabulary::Meaning};
+use crate::input::{
+    label::LabelFinder,
+    vocabulary::{Meaning, mentions_scores},
+};
 
 /// Predictions that go with the scores in so many rows were made from them.
 const FOLLOWS: f64 = 0.95;
@@ -61,7 +64,7 @@ impl Group {
 
     /// Whether it is named as scores are, and not only by its classes, as `rf_a` is.
     pub fn says_score(&self) -> bool {
-        [Meaning::Probability, Meaning::Logit].iter().any(|meaning| meaning.is_mentioned_by(&self.name))
+        mentions_scores(&self.name)
     }
 
     pub fn is_named(&self) -> bool {

@@ -52,6 +52,9 @@ pub fn assign(guess: &mut Guess, labels: &LabelFinder) -> HashMap<usize, String>
 /// Tools write more beside a prediction than its scores: their calibrated form, soft labels, features that add up to 1.
 /// So a group that has no prediction of its own must be named as a model is.
 fn models_among(guess: &Guess, mut groups: Vec<Group>) -> Vec<Group> {
+    if groups.len() < 2 {
+        return groups;
+    }
     // Beside `true_topic`, the `topic` in `pred_topic` and `topic_prob_a` is what is predicted, and no model's name.
     let subject = guess.first(Role::Truth).map_or(&[][..], |truth| &guess.profiles[truth].words);
     let name = |header: &str| own_words(header).into_iter().filter(|word| !subject.contains(word)).collect_vec();
@@ -67,7 +70,7 @@ fn models_among(guess: &Guess, mut groups: Vec<Group>) -> Vec<Group> {
     }
     let ties = own_predictions(guess, &groups);
     let main = ties.iter().position(Option::is_some).unwrap_or(0);
-    let Some(says_score) = groups.get(main).map(Group::says_score) else { return groups };
+    let says_score = groups[main].says_score();
     let names_models = models.is_empty()
         || !name(&groups[main].name).is_empty() && !models.contains(&Vec::new())
         || groups.iter().enumerate().any(|(place, group)| place != main && group.names_learner());

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::entries::{Entries, Entry, cell, is_list_of, items};
-use crate::input::vocabulary::Meaning;
+use crate::input::vocabulary::{Meaning, mentions_scores};
 
 #[derive(Clone, Copy)]
 struct KeyMeaning {
@@ -36,7 +36,7 @@ impl ScoreNamer {
                 is_top_score: Meaning::TopScore.names(key),
                 is_prediction: Meaning::Prediction.names(key),
                 is_class_list: Meaning::ClassList.names(key),
-                mentions_scores: Meaning::Probability.is_mentioned_by(key) || Meaning::Logit.is_mentioned_by(key),
+                mentions_scores: mentions_scores(key),
             })
         })
     }
